@@ -9,13 +9,9 @@ import (
 	"time"
 )
 
-const (
-	// logLimit is where SQLite checkpoints by itself: 16,000 pages. It is high
-	// because each checkpoint stalls a batch.
-	logLimit = 64 << 20
-	// overgrownLog means that overlapping readers keep the log from starting over.
-	overgrownLog = 2 * logLimit
-)
+// logLimit is where SQLite checkpoints by itself: 16,000 pages. It is high
+// because each checkpoint stalls a batch.
+const logLimit = 64 << 20
 
 // A writer is the one connection that writes. Batches and sweeps take turns on it.
 type writer struct {
@@ -24,12 +20,13 @@ type writer struct {
 	conn *sql.Conn
 	statements
 
-	logPath  string
-	lastTrim time.Time
+	logPath      string
+	overgrownLog int64 // Past this size, overlapping readers are keeping the log from starting over.
+	lastTrim     time.Time
 }
 
 func openWriter(ctx context.Context, path string) (*writer, error) {
-	w := &writer{turn: make(chan struct{}, 1), logPath: path + "-wal"}
+	w := &writer{turn: make(chan struct{}, 1), logPath: path + "-wal", overgrownLog: 2 * logLimit}
 	w.pool = connect(path, 1,
 		"journal_mode(WAL)",
 		"synchronous(FULL)", // In WAL mode, NORMAL would not flush each commit.
@@ -84,7 +81,7 @@ func (w *writer) trimLog(ctx context.Context) {
 	if time.Since(w.lastTrim) < 250*time.Millisecond {
 		return
 	}
-	if info, err := os.Stat(w.logPath); err == nil && info.Size() > overgrownLog {
+	if info, err := os.Stat(w.logPath); err == nil && info.Size() > w.overgrownLog {
 		_, _ = w.conn.ExecContext(ctx, "PRAGMA busy_timeout = 50; PRAGMA wal_checkpoint(TRUNCATE)")
 		_, _ = w.conn.ExecContext(ctx, "PRAGMA busy_timeout = 5000")
 	}

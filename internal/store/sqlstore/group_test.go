@@ -1,0 +1,56 @@
+package sqlstore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"onceward/internal/testkit"
+)
+
+// queued submits items one by one to a group whose every batch takes a while.
+func queued(t *testing.T, maxBatch int, takes time.Duration, bytes ...int) (batches string, errs []error) {
+	var served [][]int
+	g := startGroup(func(_ context.Context, items []int) error {
+		served = append(served, items)
+		time.Sleep(takes)
+		return nil
+	}, maxBatch, 5*time.Second)
+	var results []func() error
+	for i, size := range bytes {
+		results = append(results, testkit.Start(func() error { return g.do(t.Context(), i, size) }))
+		synctest.Wait()
+	}
+	for _, wait := range results {
+		errs = append(errs, wait())
+	}
+	time.Sleep(time.Minute)
+	g.stop()
+	return fmt.Sprint(served), errs
+}
+
+func TestABatchIsWhatQueuedDuringTheOneBefore(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		batches, errs := queued(t, 3, time.Second, 0, 0, 0, 0, 0, 0)
+		testkit.Equal(t, "batches", batches, "[[0] [1 2 3] [4 5]]")
+		testkit.Must(t, errors.Join(errs...))
+	})
+}
+
+func TestABatchClosesAtItsSizeAndAlwaysTakesOne(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		batches, _ := queued(t, 256, time.Second, 0, 9<<20, 2<<20, 2<<20, 1)
+		testkit.Equal(t, "batches", batches, "[[0] [1] [2 3] [4]]")
+	})
+}
+
+func TestWhatOutlastsItsDeadlineFailsAndIsNeverStarted(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		batches, errs := queued(t, 256, 6*time.Second, 0, 0)
+		testkit.Equal(t, "batches", batches, "[[0]]")
+		testkit.Equal(t, "errors", [2]error(errs), [2]error{errTooSlow, errTooSlow})
+	})
+}
