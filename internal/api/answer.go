@@ -16,11 +16,12 @@ func (s *server) answer(handle func(*http.Request) ([]byte, error)) http.Handler
 			fail(w, r, err)
 			return
 		}
-		send(w, http.StatusOK, "application/json", body)
+		send(w, r, http.StatusOK, "application/json", body)
 	}
 }
 
-func send(w http.ResponseWriter, status int, contentType string, body []byte) {
+func send(w http.ResponseWriter, r *http.Request, status int, contentType string, body []byte) {
+	closeIfBodyRemains(w, r)
 	header := w.Header()
 	header.Set("Content-Type", contentType)
 	header.Set("Content-Length", strconv.Itoa(len(body)))

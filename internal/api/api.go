@@ -82,7 +82,7 @@ func New(config Config) *chi.Mux {
 func (s *server) routes() *chi.Mux {
 	r := chi.NewRouter()
 	// From admit on, this is the order in which errors take precedence.
-	r.Use(correlate, s.accessLog, s.observe, recoverPanics, s.admit, s.authorize, middleware.GetHead)
+	r.Use(linger, correlate, s.accessLog, s.observe, recoverPanics, s.admit, s.authorize, middleware.GetHead)
 	r.NotFound(notRouted(r))
 	r.MethodNotAllowed(notRouted(r))
 
@@ -106,8 +106,8 @@ func (s *server) routes() *chi.Mux {
 	r.Get("/healthz", s.answer(alive))
 	r.Get("/readyz", s.answer(s.ready))
 	r.Method(http.MethodGet, "/metrics", s.Metrics.Handler())
-	r.Get("/openapi.yaml", func(w http.ResponseWriter, _ *http.Request) {
-		send(w, http.StatusOK, "application/yaml", onceward.OpenAPI)
+	r.Get("/openapi.yaml", func(w http.ResponseWriter, r *http.Request) {
+		send(w, r, http.StatusOK, "application/yaml", onceward.OpenAPI)
 	})
 	for pattern, page := range s.Pages {
 		r.Method(http.MethodGet, pattern, page)

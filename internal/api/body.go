@@ -47,6 +47,7 @@ func (s *server) receive(r *http.Request) ([]byte, error) {
 	_ = http.NewResponseController(callOf(r)).SetReadDeadline(time.Now().Add(BodyTimeout))
 	body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), allowance)+bytes.MinRead))
 	_, err := body.ReadFrom(drawingReader{http.MaxBytesReader(nil, r.Body, maxBody), s, r})
+	callOf(r).bodyRead = err == nil
 
 	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
 	switch {

@@ -25,7 +25,8 @@ type call struct {
 	outcome       metrics.Outcome
 	status        int
 	failure       error // The cause of a 5xx, which is logged but not sent.
-	held          int   // Bytes, as counted by draw.
+	bodyRead      bool
+	held          int // Bytes, as counted by draw.
 }
 
 type callKey struct{}

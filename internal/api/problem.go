@@ -135,7 +135,7 @@ func fail(w http.ResponseWriter, r *http.Request, err error) {
 	p.addParticulars(err)
 	// A path or a parameter's name may be any bytes; with that allowed, this cannot fail.
 	body, _ := json.Marshal(&p, jsontext.AllowInvalidUTF8(true))
-	send(w, t.status, "application/problem+json", body)
+	send(w, r, t.status, "application/problem+json", body)
 }
 
 func (p *problem) addParticulars(err error) {

@@ -1,0 +1,128 @@
+package api_test
+
+import (
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/go-chi/chi/v5"
+
+	"onceward/internal/api"
+	"onceward/internal/testkit"
+	"onceward/internal/testkit/apitest"
+	"onceward/internal/tokens"
+)
+
+func serveWithTokens(site site, grants ...tokens.Grant) (server, []string) {
+	path := filepath.Join(site.t.TempDir(), "tokens")
+	made := make([]string, len(grants))
+	for i, grant := range grants {
+		var err error
+		made[i], err = tokens.Add(path, grant)
+		testkit.Must(site.t, err)
+	}
+	file, err := tokens.Load(path)
+	testkit.Must(site.t, err)
+	return site.serve(func(c *api.Config) { c.Tokens = file }), made
+}
+
+// routes lists the router's, as "METHOD /pattern".
+func routes(t *testing.T) (found []string) {
+	testkit.Must(t, chi.Walk(api.New(api.Config{}), func(method, pattern string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
+		found = append(found, method+" "+pattern)
+		return nil
+	}))
+	return found
+}
+
+func TestNoRouteIsOpenToTheWrongToken(t *testing.T) {
+	eachStore(t, func(t *testing.T, site site) {
+		s, made := serveWithTokens(site, tokens.Grant{Owner: "shop"}, tokens.Grant{Owner: "shop", ReadOnly: true}, tokens.Grant{Owner: "rival"})
+		owner, reader, rival := s.As(made[0]), s.As(made[1]), s.As(made[2])
+		private := apitest.DraftWith(`"id":"private"`)
+		first := owner.Create("key", private).Executed(201)
+
+		walked := 0
+		for _, route := range routes(t) {
+			method, pattern, _ := strings.Cut(route, " ")
+			if !strings.HasPrefix(pattern, "/api/") {
+				continue
+			}
+			walked++
+			path := strings.NewReplacer("{id}", "private", "{key}", "key").Replace(pattern)
+			body := map[string]string{"POST": `{"expectedRevision":1}`, "PATCH": `{"expectedRevision":1,"note":"x"}`}[method]
+			send := func(c apitest.Client) apitest.Answer { return c.Do(method, path, route, body) }
+
+			for _, stranger := range []apitest.Client{s.Client, s.As("guess"), s.As(""), s.With("Authorization", "Basic "+made[0])} {
+				send(stranger).Refused(401, "unauthorized")
+			}
+			if method == http.MethodGet {
+				send(reader).Is(200)
+			} else {
+				send(reader).Refused(403, "forbidden")
+			}
+			answer := send(rival)
+			if strings.Contains(pattern, "{id}") {
+				answer.Refused(404, "order_not_found")
+			}
+			testkit.Equal(t, route+" shows the rival an order", strings.Contains(string(answer.Body), "private"), false)
+		}
+		testkit.Equal(t, "some routes were walked", walked > 0, true)
+
+		reader.Create("key", private).Refused(403, "forbidden")
+		s.With("Authorization", "bearer  "+made[0]).Create("key", private).Replays(first)
+		owner.Stored(1, 1)
+		s.Get("/api/absent").Refused(401, "unauthorized")
+		s.Get("/metrics").Refused(401, "unauthorized")
+		reader.Get("/metrics").Is(200)
+		for _, open := range []string{"/healthz", "/readyz", "/openapi.yaml"} {
+			s.Get(open).Is(200)
+		}
+		testkit.Equal(t, "the log holds a token", strings.Contains(s.log.String(), "onceward_"), false)
+	})
+}
+
+func TestTwoOwnersUseOneKeyAndOneID(t *testing.T) {
+	eachStore(t, func(_ *testing.T, site site) {
+		s, made := serveWithTokens(site, tokens.Grant{Owner: api.DefaultOwner}, tokens.Grant{Owner: "rival"})
+		shop, rival, named := s.As(made[0]), s.As(made[1]), apitest.DraftWith(`"id":"A"`)
+		beforeTokens := site.serve().Create("old", draft)
+		shop.Create("old", draft).Replays(beforeTokens)
+
+		release := s.hold("Commit", func() apitest.Answer { return shop.Create("key", named) })
+		rival.Get("/api/requests/key").Refused(404, "request_not_found")
+		theirs := rival.Create("key", named).Executed(201)
+		ours := release().Executed(201)
+		shop.Create("key", named).Replays(ours)
+		rival.Create("key", named).Replays(theirs)
+
+		rival.Get("/api/events?cursor="+shop.Get("/api/events?limit=1").At("nextCursor")).Refused(410, "cursor_expired")
+		rival.Get("/api/orders?cursor="+shop.Get("/api/orders?limit=1").At("nextCursor")).Invalid("parameter", "cursor")
+		shop.Stored(2, 2)
+		rival.Stored(1, 1)
+	})
+}
+
+func TestWithoutTokensOtherOriginsCannotWrite(t *testing.T) {
+	t.Parallel()
+	s := inMemory(t).serve()
+	for _, page := range []apitest.Client{s.With("Origin", "https://elsewhere.example"), s.With("Origin", "null"), s.With("Sec-Fetch-Site", "same-site")} {
+		page.Create("key", draft).Refused(403, "forbidden")
+		page.Void("key").Refused(403, "forbidden")
+	}
+	s.Stored(0, 0)
+	s.With("Origin", s.URL).Create("key", draft).Executed(201)
+}
+
+func TestOnLoopbackOtherHostsAreRefused(t *testing.T) {
+	t.Parallel()
+	guarded, open := inMemory(t).serve(func(c *api.Config) { c.LoopbackOnly = true }), inMemory(t).serve()
+	for _, host := range []string{"localhost", "LOCALHOST.:80", "shop.localhost:1", "127.8.9.1:8080", "[::1]", "[::1]:8080"} {
+		guarded.With("Host", host).Get("/api/orders").Is(200)
+	}
+	for _, host := range []string{"rebound.example", "localhost.example:8080", "127.0.0.1.example", "notlocalhost", "0.0.0.0"} {
+		guarded.With("Host", host).Get("/api/orders").Refused(403, "forbidden")
+		open.With("Host", host).Get("/api/orders").Is(200)
+	}
+}

@@ -1,0 +1,117 @@
+package api_test
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+	"testing"
+
+	"onceward/internal/api"
+	"onceward/internal/testkit"
+	"onceward/internal/testkit/apitest"
+)
+
+func inFlight(places int) func(*api.Config) { return func(c *api.Config) { c.MaxInFlight = places } }
+
+func TestPastTheLimitRequestsAreShedAndHealthStillAnswers(t *testing.T) {
+	eachStore(t, func(_ *testing.T, site site) {
+		s := site.serve(inFlight(2))
+		first, second := s.holdCreate("1", draft), s.holdCreate("2", draft)
+		testkit.Together(20, func(int) apitest.Answer { return s.Create("3", draft).Refused(503, "unavailable") })
+		s.Get("/api/absent").Refused(503, "unavailable")
+		for _, path := range []string{"/healthz", "/readyz", "/metrics"} {
+			s.Get(path).Is(200)
+		}
+		first().Executed(201)
+		second().Executed(201)
+		s.Create("3", draft).Executed(201)
+		s.Stored(3, 3)
+	})
+}
+
+func TestWaitingDuplicatesLeavePlacesForOthers(t *testing.T) {
+	t.Parallel()
+	s := inMemory(t).serve(inFlight(4))
+	release := s.holdCreate("stalled", draft)
+	answers := make(chan apitest.Answer)
+	for range 3 {
+		go func() { answers <- s.Create("stalled", draft) }()
+	}
+	(<-answers).Refused(409, "request_in_progress")
+	(<-answers).Refused(409, "request_in_progress")
+	s.NewOrder()
+	first := release()
+	(<-answers).Replays(first)
+}
+
+func largeOrder(id string) string {
+	line := `{"sku":"A","name":"` + strings.Repeat("n", 250) + `","quantity":1,"unitPrice":1}`
+	return `{"id":"` + id + `","currency":"GBP","items":[` + strings.Repeat(line+",", 299) + line + `]}`
+}
+
+func TestLargeBodiesAndAnswersShareOneBudgetThatSmallOnesDoNotNeed(t *testing.T) {
+	t.Parallel()
+	site := inMemory(t)
+	site.serve().Create("stored", largeOrder("stored")).Executed(201)
+	// A large order of about 90 KB holds about 280 KB beyond its allowance, so one fits.
+	s := site.serve(func(c *api.Config) { c.MemoryBudget = 320 << 10 })
+
+	for round := range 3 {
+		id := fmt.Sprint("large-", round)
+		release := s.holdCreate(id, largeOrder(id))
+		s.Create("second", largeOrder("second")).Refused(503, "unavailable")
+		s.Get("/api/orders/stored").Refused(503, "unavailable")
+		s.Step("confirm", "stored", "confirm", 1).Refused(503, "unavailable")
+		s.Void("stored").Refused(503, "unavailable")
+		s.NewOrder()
+		release().Executed(201)
+		s.reports(fmt.Sprint(`onceward_attempts_total{outcome="executed"} `, 2*round+2))
+	}
+	s.Get("/api/orders/stored").Is(200)
+	s.Stored(7, 7)
+}
+
+// promise sends a request's headers and the start of its body.
+func promise(t *testing.T, s server, length int, start string) *net.TCPConn {
+	conn, err := net.Dial("tcp", strings.TrimPrefix(s.URL, "http://"))
+	testkit.Must(t, err)
+	t.Cleanup(func() { _ = conn.Close() })
+	_, err = fmt.Fprintf(conn, "POST /api/orders HTTP/1.1\r\nHost: localhost\r\nIdempotency-Key: key\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", length, start)
+	testkit.Must(t, err)
+	return conn.(*net.TCPConn)
+}
+
+func statusOn(t *testing.T, conn net.Conn) int {
+	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
+	testkit.Must(t, err)
+	testkit.Must(t, response.Body.Close())
+	return response.StatusCode
+}
+
+func TestABodyIsJudgedByWhatArrives(t *testing.T) {
+	t.Parallel()
+	s := inMemory(t).serve(func(c *api.Config) { c.MemoryBudget = 5 << 20 })
+	testkit.Equal(t, "for a promise of too much", statusOn(t, promise(t, s, 1<<30, "{")), 413)
+
+	testkit.Equal(t, "for a caller that reads only once it has sent it all", statusOn(t, promise(t, s, 20<<20, strings.Repeat(" ", 20<<20))), 413)
+
+	cutShort := promise(t, s, len(draft)+1, draft)
+	testkit.Must(t, cutShort.CloseWrite())
+	testkit.Equal(t, "for a body cut short", statusOn(t, cutShort), 400)
+
+	for range 5 {
+		promise(t, s, 2<<20, "{") // These hold neither the budget nor the key.
+	}
+	chunked := func(size int) apitest.Answer {
+		request := s.NewRequest("POST", "/api/orders", "key", draft)
+		request.ContentLength, request.Body = -1, io.NopCloser(strings.NewReader(draft+strings.Repeat(" ", size-len(draft))))
+		return s.Send(request)
+	}
+	chunked(2 << 20).Executed(201)
+	s.reports(`onceward_attempts_total{outcome="executed"} 1`)
+	chunked(2<<20+1).Refused(413, "body_too_large")
+	s.Stored(1, 1)
+}

@@ -1,0 +1,86 @@
+package orders_test
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"onceward/internal/orders"
+	"onceward/internal/testkit"
+)
+
+func TestAnyWalkKeepsTheStateRules(t *testing.T) {
+	leadsTo := map[string]orders.Status{
+		"draft updated": "draft", "draft confirmed": "confirmed", "draft cancelled": "cancelled",
+		"confirmed fulfilled": "fulfilled", "confirmed cancelled": "cancelled",
+	}
+	fits := map[string]bool{
+		`{"items":null,"discount":0}`:                        false,
+		`{` + items(1, line("1", "5")) + `,"discount":5.01}`: false,
+		`{` + items(1, line("1", "5")) + `,"discount":5}`:    true,
+	}
+	edits := slices.Sorted(maps.Keys(fits))
+	rapid.Check(t, func(t *rapid.T) {
+		order, _ := create(`{"currency":"GBP"}`)
+		fit := false
+		for _, step := range rapid.SliceOfN(rapid.SampledFrom([]string{"updated", "confirmed", "fulfilled", "cancelled"}), 4, 12).Draw(t, "steps") {
+			now := orders.Time(rapid.Int64Range(0, 9).Draw(t, "clock"))
+			var change orders.Change
+			var err error
+			switch step {
+			case "updated":
+				body := rapid.SampledFrom(edits).Draw(t, "edit")
+				change, err = edit(order, body)
+				fit = fits[body]
+			case "confirmed":
+				change, err = order.Confirm(now)
+			case "fulfilled":
+				change, err = order.Fulfill(now)
+			default:
+				change, err = order.Cancel("why", now)
+			}
+
+			status, allowed := leadsTo[string(order.Status)+" "+step]
+			var wantErr error
+			if !allowed {
+				wantErr = orders.ErrChanged
+			} else if step == "confirmed" && !fit {
+				wantErr = orders.ErrUnfit
+			}
+			if !errors.Is(err, wantErr) {
+				t.Fatalf("%s, then %s: got %v, want %v", order.Status, step, err, wantErr)
+			}
+			if err != nil {
+				continue
+			}
+			next := change.Order
+			event := orders.Event{ID: change.Events[0].ID, Type: orders.EventType("order." + step), OrderID: order.ID, Revision: order.Revision + 1, Status: status, At: next.UpdatedAt}
+			if next.Status != status || next.Revision != event.Revision || change.From != order.Revision || len(change.Events) != 1 || change.Events[0] != event {
+				t.Fatalf("%s, then %s: got %+v", order.Status, step, change)
+			}
+			if next.UpdatedAt < order.UpdatedAt || next.CreatedAt != order.CreatedAt || step != "updated" && encode(next.Contents) != encode(order.Contents) {
+				t.Fatalf("%s changed what it must not: %+v", step, next)
+			}
+			if next.Expect(next.Revision) != nil || !errors.Is(next.Expect(order.Revision), orders.ErrChanged) || next.Expect(next.Revision+1) == nil {
+				t.Fatalf("Expect is wrong at revision %d", next.Revision)
+			}
+			order = next
+		}
+	})
+}
+
+func TestCreatingConfirmedIsTwoStepsInOneChange(t *testing.T) {
+	input, err := orders.ReadInput(members(gbp(`"status":"confirmed",` + items(1, line("1", "1")))))
+	testkit.Must(t, err)
+	change, err := orders.Create(input, 1_700_000_000_120_000)
+	testkit.Must(t, err)
+	testkit.Equal(t, "from and to", [2]int64{change.From, change.Order.Revision}, [2]int64{0, 2})
+	testkit.Equal(t, "statuses", [2]orders.Status{change.Events[0].Status, change.Events[1].Status}, [2]orders.Status{"draft", "confirmed"})
+	testkit.Equal(t, "time", encode(change.Order.CreatedAt), `"2023-11-14T22:13:20.120000Z"`)
+
+	_, err = create(gbp(`"status":"confirmed","discount":1`))
+	testkit.Equal(t, "unfit at", pointers(err), "/items /total")
+}
