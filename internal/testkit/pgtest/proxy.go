@@ -19,8 +19,6 @@ type Proxy struct {
 
 	// DropCommitReplies is how many of the next commits succeed unheard.
 	DropCommitReplies atomic.Int64
-	// Dropped counts those that did.
-	Dropped atomic.Int64
 	// Frozen holds all traffic.
 	Frozen atomic.Bool
 	// FreezeOnWrite sets Frozen once a transaction holds its locks and is about to write.
@@ -87,7 +85,6 @@ var committed = []byte("C\x00\x00\x00\x0bCOMMIT\x00")
 func (p *Proxy) passReply(data []byte) bool {
 	due := p.DropCommitReplies.Load()
 	if due > 0 && bytes.Contains(data, committed) && p.DropCommitReplies.CompareAndSwap(due, due-1) {
-		p.Dropped.Add(1)
 		return false
 	}
 	return true
