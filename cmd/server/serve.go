@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"onceward/internal/api"
+	"onceward/internal/console"
 	"onceward/internal/metrics"
 	"onceward/internal/store"
 	"onceward/internal/tokens"
@@ -35,6 +36,7 @@ func serve(ctx context.Context, args []string, p process) (err error) {
 		DuplicateWait: s.duplicateWait,
 		MaxInFlight:   s.maxInFlight,
 		LoopbackOnly:  s.loopbackOnly(),
+		Pages:         console.Pages(s.demo),
 		Logger:        logger,
 		Metrics:       metrics.New(),
 	}

@@ -1,0 +1,93 @@
+package console_test
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+
+	"onceward/internal/testkit"
+	"onceward/internal/testkit/apitest"
+)
+
+var screenshots = flag.String("screenshots", "", "a folder in which to save a picture of every page")
+
+const showpiece = `{"id":"SHOP-1042","currency":"EUR","customer":{"id":"C-77","name":"Example Cafe","email":"cafe@example.com"},
+	"shippingAddress":{"line1":"12 Sample Lane","city":"Cork","country":"IE"},"shipping":"9.00","note":"Ring twice","metadata":{"source":"phone"},
+	"items":[{"sku":"MUG-01","name":"Stoneware mug","quantity":24,"unitPrice":"6.50"},{"sku":"FILTER-V2","name":"Paper filter, unbleached","quantity":400,"unitPrice":"0.035"}]}`
+
+func TestEveryPageFitsItsScreen(t *testing.T) {
+	for _, screen := range []struct {
+		name, scheme  string
+		width, height int64
+	}{{"desktop", "light", 1200, 800}, {"desktop", "dark", 1200, 800}, {"phone", "light", 375, 740}, {"phone", "dark", 375, 740}} {
+		if *screenshots == "" && screen.scheme == "dark" {
+			continue
+		}
+		b, token := withToken(t)
+		b.do("sizing", chromedp.EmulateViewport(screen.width, screen.height))
+		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
+			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: screen.scheme}},
+		})
+		testkit.Must(t, err)
+		tour(b, token, func(page string) {
+			name := fmt.Sprintf("%s-%s-%s.png", page, screen.name, screen.scheme)
+			testkit.Equal(t, name+" scrolls sideways", evaluate[bool](b, `document.documentElement.scrollWidth > innerWidth`), false)
+			if *screenshots != "" {
+				picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
+				testkit.Must(t, errors.Join(err, os.MkdirAll(*screenshots, 0o755)))
+				testkit.Must(t, os.WriteFile(filepath.Join(*screenshots, name), picture, 0o644))
+			}
+		})
+	}
+}
+
+func tour(b *tab, token string, look func(page string)) {
+	b.open("/")
+	b.shows("dialog", "needs a token")
+	look("token")
+	b.fill("token", token+"\r")
+	b.shows("#view", "No orders yet")
+	look("empty")
+
+	shop := b.As(token)
+	shop.Step("confirm", shop.NewOrder(), "confirm", 1)
+	shop.Create("other", apitest.DraftWith(`"id":"SHOP-1041","customer":{"name":"Example Books"}`))
+	shop.Create("shop:create:SHOP-1042", showpiece)
+	b.reload()
+	b.shows("#view", "SHOP-1042")
+	look("list")
+
+	b.click("SHOP-1042")
+	b.shows("#state", "draft")
+	shop.Edit("SHOP-1042", 1, `"shipping":"14.50"`)
+	b.click("Confirm")
+	b.shows("#notice", "nothing was changed")
+	look("conflict")
+	b.click("I have reviewed revision 2")
+	b.click("Edit")
+	b.fill("/items/1/unitPrice", "0,04\r")
+	b.shows("#notice", "Some values are wrong")
+	look("editor")
+	b.click("Discard")
+	b.suffer(loseAnswer)
+	b.click("Confirm")
+	b.shows("#notice", "unknown")
+	look("doubt")
+
+	b.open("/lab")
+	for i := range 7 {
+		b.clickIn(fmt.Sprint("#scenario-", i+1), "Run")
+		b.find(fmt.Sprint("#scenario-", i+1), "Run again")
+	}
+	look("lab")
+	b.open("/docs")
+	b.do("opening an operation", chromedp.Click(chromedp.CSS("#operations-orders-confirmOrder .opblock-summary-control")))
+	b.shows("#view", "Execute")
+	look("docs")
+}

@@ -1,0 +1,81 @@
+/** @typedef {Node | string | false | undefined} Child */
+
+/**
+ * Makes an element. Strings become text nodes, so users' text is never markup.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, string | boolean | undefined>} [attributes]
+ * @param {Child[]} children
+ */
+export function el(tag, attributes = {}, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : value);
+  }
+  element.append(...children.filter((child) => child !== undefined && child !== false));
+  return element;
+}
+
+/**
+ * @param {string} label
+ * @param {() => void} onClick
+ * @param {Record<string, string | boolean>} [attributes]
+ */
+export function button(label, onClick, attributes = {}) {
+  const element = el("button", { type: "button", class: "button", ...attributes }, label);
+  element.addEventListener("click", onClick);
+  return element;
+}
+
+/**
+ * Each cell carries its heading, to show beside it on a narrow screen.
+ * @param {string[]} headings One that starts with # is over numbers.
+ * @param {Child[][]} rows
+ */
+export function table(headings, rows) {
+  const columns = headings.map((heading) => ({ label: heading.replace("#", ""), align: heading.startsWith("#") && "number" }));
+  return el("table", { class: "table" },
+    el("thead", {}, el("tr", {}, ...columns.map(({ label, align }) => el("th", { scope: "col", class: align }, label)))),
+    el("tbody", {}, ...rows.map((row) =>
+      el("tr", {}, ...row.map((cell, i) => el("td", { class: columns[i].align, "data-label": columns[i].label }, cell))))));
+}
+
+/** @param {[string, Child][]} pairs Those with no value are left out. */
+export function facts(pairs) {
+  return el("dl", { class: "facts" }, ...pairs.filter(([, value]) => value).map(([name, value]) =>
+    el("div", {}, el("dt", {}, name), el("dd", {}, value))));
+}
+
+/**
+ * @param {string} title
+ * @param {Child[]} children
+ */
+export function card(title, ...children) {
+  return el("section", { class: "card" }, el("h2", {}, title), ...children);
+}
+
+/**
+ * @param {"good" | "doubt" | "bad" | "plain"} tone
+ * @param {string} title
+ * @param {Child[]} children
+ */
+export function callout(tone, title, ...children) {
+  return el("div", { class: `callout ${tone}` }, el("h2", {}, title), ...children);
+}
+
+/** @param {string} id */
+export function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/** @param {string} status */
+export function badge(status) {
+  return el("span", { class: "badge", "data-status": status }, status);
+}
+
+const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+
+/** @param {string} instant */
+export function time(instant) {
+  return el("time", { datetime: instant }, dateFormat.format(new Date(instant)));
+}
