@@ -6,11 +6,9 @@ info:
   description: |
     Each intention takes effect once, on the version that was reviewed. Three things are kept apart:
 
-    | | Answers | Carried in |
-    | --- | --- | --- |
-    | Idempotency key | Has this intention been carried out already? | `Idempotency-Key`, or `requestId` in the body |
-    | Revision | Is this still the version I reviewed? | `expectedRevision` in the body |
-    | Correlation ID | Which conversation is this attempt part of? | `X-Correlation-ID`. It never decides anything |
+    - The **idempotency key**, in `Idempotency-Key` or the body's `requestId`: was this done already?
+    - The **revision**, in the body's `expectedRevision`: is this what I reviewed?
+    - The **correlation ID**, in `X-Correlation-ID`: for tracing. It never decides anything.
 
     Make one key for each intention, and keep it with the request. After no answer, or an error with
     `retryable: true`, send the same request with the same key, or void the key. Branch on `error`, not on

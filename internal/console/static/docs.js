@@ -1,5 +1,6 @@
 import { randomHex } from "./api.js";
 import { byId, el } from "./dom.js";
+import { token } from "./token.js";
 
 /** @typedef {{body?: string, headers: Record<string, string>}} TriedRequest */
 
@@ -27,6 +28,7 @@ SwaggerUIBundle({
   tryItOutEnabled: true,
   requestInterceptor(request) {
     if (request.body && !request.body.includes('"requestId"')) request.headers["Idempotency-Key"] ||= `docs:${randomHex(16)}`;
+    if (token()) request.headers.Authorization ||= `Bearer ${token()}`;
     return request;
   },
 });

@@ -30,7 +30,7 @@ export async function editorView(route, id, refusal) {
 
   const form = el("form", { novalidate: true }, el("fieldset", { class: "writes stack" },
     ...sections(work.values, !id, faultsOf(work.values, refusal), keep),
-    el("div", { class: "actions" },
+    el("div", { class: "actions sticky" },
       el("button", { class: "button primary", disabled: Boolean(review) || closed }, id ? "Save" : "Create draft"),
       button("Discard", () => {
         forgetTyped(route);

@@ -78,7 +78,7 @@ function scenarioCard({ title, shows, play }, index) {
 const ideas = [
   ["Idempotency key", "Was this done already?"],
   ["Revision", "Is this what I reviewed?"],
-  ["Correlation ID", "Which conversation is this? It decides nothing."],
+  ["Correlation ID", "Which conversation is this? Tracing only."],
 ];
 
 byId("view").append(el("div", { class: "stack" },

@@ -16,7 +16,7 @@ export function reviewPanel(reviewed, current, accept, ...notes) {
     el("div", { class: "scroll", role: "region", "aria-label": "Differences", tabindex: "0" },
       rows.length === 0
         ? el("p", {}, `It is now revision ${current.revision}, with the same contents.`)
-        : table(["What", `You reviewed (revision ${reviewed.revision})`, `Now (revision ${current.revision})`], rows)),
+        : table(["What", `Was (revision ${reviewed.revision})`, `Now (revision ${current.revision})`], rows)),
     ...notes,
     accept && el("div", { class: "actions" }, button(`I have reviewed revision ${current.revision}`, accept, { class: "button primary" })));
   panel.id = "review";

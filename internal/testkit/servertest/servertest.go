@@ -44,6 +44,7 @@ func RemoveBinary() { _ = os.RemoveAll(built.dir) }
 // A Process is a server that can be killed and started again. It takes a new port each time.
 type Process struct {
 	t         testing.TB
+	program   string
 	dir       string
 	arguments []string
 
@@ -56,7 +57,13 @@ type Process struct {
 // Start runs the server, outside the checkout, until the test ends.
 func Start(t testing.TB, arguments ...string) *Process {
 	t.Helper()
-	p := &Process{t: t, dir: t.TempDir(), arguments: append([]string{"-addr", "127.0.0.1:0"}, arguments...)}
+	return StartProgram(t, Binary(t), arguments...)
+}
+
+// StartProgram runs any program that takes -addr and prints its URL.
+func StartProgram(t testing.TB, program string, arguments ...string) *Process {
+	t.Helper()
+	p := &Process{t: t, program: program, dir: t.TempDir(), arguments: append([]string{"-addr", "127.0.0.1:0"}, arguments...)}
 	t.Cleanup(func() { p.Stop(os.Kill) })
 	p.Resume()
 	return p
@@ -70,7 +77,7 @@ func (p *Process) Resume() {
 	log, err := os.Create(filepath.Join(p.dir, "log"))
 	testkit.Must(p.t, err)
 	defer func() { _ = log.Close() }()
-	command, exited := exec.Command(Binary(p.t), p.arguments...), make(chan struct{})
+	command, exited := exec.Command(p.program, p.arguments...), make(chan struct{})
 	command.Dir, command.Stdout, command.Stderr = p.dir, log, log
 	command.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "ONCEWARD_") })
 	testkit.Must(p.t, command.Start())
