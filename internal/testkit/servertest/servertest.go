@@ -2,7 +2,9 @@
 package servertest
 
 import (
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -25,17 +27,27 @@ var built struct {
 func Binary(t testing.TB) string {
 	t.Helper()
 	built.once.Do(func() {
-		if built.dir, built.err = os.MkdirTemp("", "onceward-binary-"); built.err != nil {
-			return
-		}
-		build := exec.Command("go", "build", "-o", filepath.Join(built.dir, "server"), "onceward/cmd/server")
-		build.Env = append(os.Environ(), "CGO_ENABLED=0")
-		if output, err := build.CombinedOutput(); err != nil {
-			built.err = fmt.Errorf("building the server: %w\n%s", err, output)
+		if built.dir, built.err = os.MkdirTemp("", "onceward-binary-"); built.err == nil {
+			built.err = build(filepath.Join(built.dir, "server"))
 		}
 	})
 	testkit.Must(t, built.err)
 	return filepath.Join(built.dir, "server")
+}
+
+func build(binary string) error {
+	root, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "onceward").Output()
+	if err != nil {
+		return err
+	}
+	command := exec.Command("go", "build", "-o", binary, "./cmd/server")
+	command.Dir, command.Env = strings.TrimSpace(string(root)), append(os.Environ(), "CGO_ENABLED=0")
+	if output, err := command.CombinedOutput(); err != nil {
+		return fmt.Errorf("building the server: %w\n%s", err, output)
+	}
+	// go test caches a result until a file that the test itself opened changes.
+	visit := func(_ string, _ fs.DirEntry, err error) error { return err }
+	return errors.Join(filepath.WalkDir(filepath.Join(command.Dir, "cmd"), visit), filepath.WalkDir(filepath.Join(command.Dir, "internal"), visit))
 }
 
 // RemoveBinary belongs in the TestMain of a package that uses this one.

@@ -1,0 +1,89 @@
+package bench
+
+import (
+	"flag"
+	"fmt"
+	"regexp"
+	"slices"
+	"testing"
+
+	"onceward/internal/testkit/servertest"
+)
+
+var only = flag.String("only", "", "a pattern that picks the rows of BenchmarkRates, as WORK/CONTENDER")
+
+const floor = "Bare net/http"
+
+type contender struct {
+	name  string
+	start func() *server
+}
+
+func contenders(b *testing.B) []contender {
+	program := buildPeer(b)
+	peer := func(design, kind string) func() *server {
+		return func() *server {
+			return &server{b: b, isPeer: true, Process: servertest.StartProgram(b, program, "-design", design, "-store", newStore(b, kind))}
+		}
+	}
+	return []contender{
+		{floor, peer("bare", "")},
+		{"Fiber, in memory", peer("fiber", "")},
+		{"Onceward, memory", func() *server { return onceward(b, "memory") }},
+		{"Onceward, SQLite", func() *server { return onceward(b, "SQLite") }},
+		{"Onceward, SQLite, default log level", func() *server { return onceward(b, "SQLite", "-log-level", "info") }},
+		{"Textbook, SQLite", peer("textbook", "SQLite")},
+		{"Onceward, PostgreSQL", func() *server { return onceward(b, "PostgreSQL") }},
+		{"Textbook, PostgreSQL", peer("textbook", "PostgreSQL")},
+	}
+}
+
+var workloads = []struct {
+	name string
+	run  func(*server) outcome
+}{
+	{"Fresh creates", func(s *server) outcome { return s.write(load{next: createSmall, duration: *duration}) }},
+	{"Replays", func(s *server) outcome {
+		const keys = 2000
+		again := func(i int) request { return request{"/api/orders", keyOf(i % keys), smallOrder} }
+		s.write(load{next: again, count: keys})
+		return load{next: again, duration: *duration}.run(s.b, s.URL())
+	}},
+	{"Confirms", func(s *server) outcome {
+		drafts := len(s.write(load{next: createNamed, duration: *duration}).served)
+		return s.write(load{next: confirmNamed, count: drafts, duration: *duration})
+	}},
+	{"Invoices", func(s *server) outcome { return s.write(load{next: createInvoice, duration: *duration}) }},
+}
+
+// BenchmarkRates gives every run a new process and an empty store. Contenders
+// take turns within each round, so that a slow minute is shared between them.
+func BenchmarkRates(b *testing.B) {
+	all := contenders(b)
+	for _, work := range workloads {
+		running := slices.DeleteFunc(slices.Clone(all), func(c contender) bool {
+			return !regexp.MustCompile(*only).MatchString(work.name+"/"+c.name) || work.name == "Replays" && c.name == floor
+		})
+		rates, p50s, p99s, peaks := map[string]samples{}, map[string]samples{}, map[string]samples{}, map[string]samples{}
+		for range *rounds {
+			for _, c := range running {
+				s := c.start()
+				s.write(load{next: createSmall, duration: *duration / 4}) // To warm up.
+				o := work.run(s)
+				rates[c.name] = append(rates[c.name], o.rate())
+				p50s[c.name] = append(p50s[c.name], percentile(o.served, 50))
+				p99s[c.name] = append(p99s[c.name], percentile(o.served, 99))
+				peaks[c.name] = append(peaks[c.name], s.peakMB())
+				s.finish()
+			}
+		}
+		if len(running) > 0 {
+			heading(work.name, "Server", "Requests/s", "Over the first row", "p50, ms", "p99, ms", "Resident MB")
+		}
+		for _, c := range running {
+			rate := rates[c.name]
+			fmt.Printf("| %s | %s | %.2f | %.1f | %.1f | %.0f |\n", c.name, rate.spread(), rate.median()/rates[running[0].name].median(),
+				p50s[c.name].median(), p99s[c.name].median(), peaks[c.name].median())
+		}
+	}
+}

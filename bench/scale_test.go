@@ -1,0 +1,135 @@
+package bench
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	_ "modernc.org/sqlite"
+
+	"onceward/internal/testkit"
+)
+
+const fewOrders = 1000
+
+// fill stores n orders. Only the oldest match the filters that are measured,
+// which is the worst case for a store that would scan.
+func (s *server) fill(n int) *server {
+	s.write(load{count: n, next: func(i int) request {
+		body := smallOrder
+		if i < fewOrders {
+			body = orderOf(1, fmt.Sprintf(`"id":"N-%d","customer":{"id":"early-%d"},"status":%q,`, i, i%3, []string{"draft", "confirmed"}[i%2]))
+		}
+		return request{"/api/orders", keyOf(i), body}
+	}})
+	s.successes += fewOrders / 2 // Created as confirmed, they have two revisions.
+	return s
+}
+
+type namedRead struct {
+	name string
+	next func(int) request
+}
+
+func (s *server) reads(orders int) []namedRead {
+	_, deepList := s.pages("/api/orders", orders/2)
+	_, deepFeed := s.pages("/api/events", orders/2)
+	return []namedRead{
+		{"List, first page", get("/api/orders")},
+		{"List, half-way down", get("/api/orders?cursor=" + deepList)},
+		{"List by status", get("/api/orders?status=confirmed")},
+		{"List by customer", get("/api/orders?customerId=early-1")},
+		{"List by both", get("/api/orders?status=draft&customerId=early-1")},
+		{"List by a common customer and a rare status", get("/api/orders?status=cancelled&customerId=C-77")},
+		{"Feed, half-way", get("/api/events?cursor=" + deepFeed)},
+		{"Feed of one order", get("/api/events?orderId=N-7")},
+		{"Key look-up", func(i int) request { return request{path: "/api/requests/" + keyOf(i*7919%orders)} }},
+	}
+}
+
+// BenchmarkScale sets a large store beside a small one.
+func BenchmarkScale(b *testing.B) {
+	for _, kind := range []string{"memory", "SQLite", "PostgreSQL"} {
+		b.Run(kind, func(b *testing.B) {
+			small, large := onceward(b, kind).fill(fewOrders), onceward(b, kind).fill(*stored)
+			compareReads(kind, small, large)
+			small.finish()
+			if kind == "SQLite" {
+				compareWrites(b, large)
+				sweepUnderLoad(b, large)
+			}
+			large.finish()
+		})
+	}
+}
+
+func compareReads(kind string, small, large *server) {
+	smallReads, largeReads := small.reads(fewOrders), large.reads(*stored)
+	heading("Reads on "+kind+", median ms", "Read", fmt.Sprint(fewOrders, " orders"), fmt.Sprint(*stored, " orders"), "Ratio")
+	for i, read := range smallReads {
+		var few, many samples
+		for round := range *rounds {
+			median := func(s *server, next func(int) request) float64 {
+				const count = 200
+				return percentile(load{next: func(i int) request { return next(round*count + i) }, callers: 1, count: count}.run(s.b, s.URL()).served, 50)
+			}
+			few, many = append(few, median(small, read.next)), append(many, median(large, largeReads[i].next))
+		}
+		fmt.Printf("| %s | %.3f | %.3f | %.2f |\n", read.name, few.median(), many.median(), many.median()/few.median())
+	}
+}
+
+func (s *server) fileMB(suffix string) float64 {
+	info, err := os.Stat(filepath.Join(s.Dir(), "orders.db"+suffix))
+	testkit.Must(s.b, err)
+	return float64(info.Size()) / 1e6
+}
+
+func compareWrites(b *testing.B, large *server) {
+	bytesEach := large.fileMB("") * 1e6 / float64(*stored)
+	var emptyRates, largeRates samples
+	for range *rounds {
+		empty := onceward(b, "SQLite")
+		empty.write(load{next: createSmall, duration: *duration / 4})
+		emptyRates = append(emptyRates, empty.write(load{next: createSmall, duration: *duration}).rate())
+		empty.finish()
+		largeRates = append(largeRates, large.write(load{next: createSmall, duration: *duration}).rate())
+	}
+	heading("Fresh creates on SQLite", "Empty", fmt.Sprint(*stored, " orders"), "Ratio", "Resident MB", "File, bytes an order")
+	fmt.Printf("| %s | %s | %.2f | %.0f | %.0f |\n", emptyRates.spread(), largeRates.spread(), largeRates.median()/emptyRates.median(), large.peakMB(), bytesEach)
+}
+
+// sweepUnderLoad ages every key past its expiry, and then writes and reads until all are swept.
+func sweepUnderLoad(b *testing.B, s *server) {
+	s.Stop(os.Interrupt)
+	db, err := sql.Open("sqlite", filepath.Join(s.Dir(), "orders.db"))
+	testkit.Must(b, err)
+	result, err := db.Exec("UPDATE requests SET expires_at = created_at")
+	testkit.Must(b, errors.Join(err, db.Close()))
+	expired, _ := result.RowsAffected()
+	s.Resume()
+
+	var quiet, sweeping, p99s samples
+	var longest, logMB float64
+	start := time.Now()
+	for swept := 0.0; swept < float64(expired); {
+		if time.Since(start) > 20*time.Minute {
+			b.Fatalf("only %.0f of %d keys were swept", swept, expired)
+		}
+		reading := testkit.Start(func() outcome { return load{next: get("/api/orders"), callers: 2, duration: *duration}.run(b, s.URL()) })
+		o := s.write(load{next: createSmall, duration: *duration})
+		reading()
+		if swept = s.metric("onceward_keys_swept_total"); swept == 0 {
+			quiet = append(quiet, o.rate())
+		} else {
+			sweeping, p99s, longest = append(sweeping, o.rate()), append(p99s, percentile(o.served, 99)), max(longest, percentile(o.served, 100))
+		}
+		logMB = max(logMB, s.fileMB("-wal"))
+	}
+	heading(fmt.Sprint("Sweeping ", expired, " keys under writes and reads"), "Seconds", "Writes/s before", "Writes/s during", "p99, ms", "Longest, ms", "Largest log, MB")
+	fmt.Printf("| %.0f | %s | %s | %.0f | %.0f | %.0f |\n", time.Since(start).Seconds(), quiet.spread(), sweeping.spread(), p99s.median(), longest, logMB)
+}

@@ -1,0 +1,157 @@
+package bench
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+
+	"onceward/internal/testkit"
+	"onceward/internal/testkit/pgtest"
+	"onceward/internal/testkit/servertest"
+)
+
+var (
+	rounds   = flag.Int("rounds", 5, "how often each measurement is taken")
+	duration = flag.Duration("duration", 2*time.Second, "how long each takes")
+	stored   = flag.Int("stored", 1_000_000, "how many orders a large store holds")
+)
+
+func TestMain(m *testing.M) {
+	defer pgtest.StopShared()
+	defer servertest.RemoveBinary()
+	uuid.EnableRandPool()
+	debug.SetGCPercent(800)
+	m.Run()
+}
+
+// A server is a process under load, which knows how many effects it should hold.
+type server struct {
+	*servertest.Process
+	b         *testing.B
+	isPeer    bool
+	successes int
+}
+
+func newStore(b *testing.B, kind string) string {
+	switch kind {
+	case "SQLite":
+		return "sqlite:orders.db"
+	case "PostgreSQL":
+		return pgtest.Database(b)
+	default:
+		return "memory"
+	}
+}
+
+func onceward(b *testing.B, kind string, flags ...string) *server {
+	return &server{b: b, Process: servertest.Start(b, append([]string{"-store", newStore(b, kind), "-log-level", "warn"}, flags...)...)}
+}
+
+func buildPeer(b *testing.B) string {
+	program := filepath.Join(b.TempDir(), "peer")
+	if output, err := exec.Command("go", "build", "-o", program, "./peer").CombinedOutput(); err != nil {
+		b.Fatalf("%v: %s", err, output)
+	}
+	return program
+}
+
+// write runs a load of which each success is one effect.
+func (s *server) write(l load) outcome {
+	o := l.run(s.b, s.URL())
+	s.successes += len(o.served)
+	return o
+}
+
+func (s *server) read(path string) []byte {
+	response, err := http.Get(s.URL() + path)
+	testkit.Must(s.b, err)
+	defer func() { _ = response.Body.Close() }()
+	body, err := io.ReadAll(response.Body)
+	testkit.Must(s.b, err)
+	return body
+}
+
+// pages follows a list for up to so many rows, and returns the sum of their revisions and the last cursor.
+func (s *server) pages(path string, rows int) (revisions int, cursor string) {
+	for ; rows > 0; rows -= 500 {
+		var page struct {
+			Orders     []struct{ Revision int }
+			NextCursor string
+		}
+		testkit.Must(s.b, json.Unmarshal(s.read(path+"?limit=500&cursor="+cursor), &page))
+		for _, order := range page.Orders {
+			revisions += order.Revision
+		}
+		if cursor = page.NextCursor; cursor == "" {
+			break
+		}
+	}
+	return revisions, cursor
+}
+
+// audit checks that the stored effects equal the successes.
+func (s *server) audit() {
+	var effects int
+	if s.isPeer {
+		effects, _ = strconv.Atoi(string(s.read("/effects")))
+	} else {
+		effects, _ = s.pages("/api/orders", 2*s.successes)
+	}
+	if effects != s.successes {
+		s.b.Fatalf("%d successes, but %d stored effects", s.successes, effects)
+	}
+}
+
+// finish audits the server and ends it, so that it takes nothing from the next.
+func (s *server) finish() {
+	s.audit()
+	s.Stop(os.Kill)
+	_ = os.RemoveAll(s.Dir())
+}
+
+func numberAfter(label string, text []byte) float64 {
+	match := regexp.MustCompile(`(?m)^` + label + `\s+(\S+)`).FindSubmatch(text)
+	if match == nil {
+		return 0
+	}
+	number, _ := strconv.ParseFloat(string(match[1]), 64)
+	return number
+}
+
+func (s *server) metric(name string) float64 { return numberAfter(name, s.read("/metrics")) }
+
+// peakMB is the most resident memory that the process has had. It is 0 without Linux's /proc.
+func (s *server) peakMB() float64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.PID()))
+	return numberAfter("VmHWM:", status) * 1024 / 1e6
+}
+
+// samples are one figure over the rounds.
+type samples []float64
+
+func (s samples) median() float64 {
+	sorted := slices.Sorted(slices.Values(s))
+	return (sorted[(len(s)-1)/2] + sorted[len(s)/2]) / 2
+}
+
+func (s samples) spread() string {
+	return fmt.Sprintf("%.0f (%.0f to %.0f)", s.median(), slices.Min(s), slices.Max(s))
+}
+
+func heading(title string, columns ...string) {
+	fmt.Printf("\n%s\n\n| %s |\n|%s\n", title, strings.Join(columns, " | "), strings.Repeat(" --- |", len(columns)))
+}

@@ -1,0 +1,46 @@
+package bench
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/google/uuid"
+)
+
+// orderOf returns a body with so many lines. members is JSON that ends with a comma, or nothing.
+func orderOf(lines int, members string) string {
+	items := make([]string, lines)
+	for i := range items {
+		items[i] = fmt.Sprintf(`{"sku":"SKU-%d","name":"Stoneware mug, glazed, no. %d","quantity":%d,"unitPrice":"%d.55"}`, i, i, 1+i%12, 2+i%9)
+	}
+	return `{` + members + `"currency":"GBP","items":[` + strings.Join(items, ",") + `]}`
+}
+
+const customer = `"customer":{"id":"C-77"},`
+
+var smallOrder = orderOf(1, customer)
+
+// invoices are skewed as a wholesaler's are: mostly short, with a mean of 25 lines.
+var invoices = func() (bodies []string) {
+	for _, lines := range []int{1, 1, 3, 6, 11, 15, 20, 30, 48, 115} {
+		bodies = append(bodies, orderOf(lines, customer))
+	}
+	return bodies
+}()
+
+func create(body string) request { return request{"/api/orders", uuid.NewString(), body} }
+
+func createSmall(int) request { return create(smallOrder) }
+
+func createInvoice(i int) request { return create(invoices[i%len(invoices)]) }
+
+func createNamed(i int) request { return create(fmt.Sprintf(`{"id":"N-%d",%s`, i, smallOrder[1:])) }
+
+func confirmNamed(i int) request {
+	return request{fmt.Sprintf("/api/orders/N-%d/confirm", i), uuid.NewString(), `{"expectedRevision":1}`}
+}
+
+// keyOf is as scattered as a random key, but can be made again.
+func keyOf(i int) string { return uuid.NewMD5(uuid.Nil, fmt.Append(nil, i)).String() }
+
+func get(path string) func(int) request { return func(int) request { return request{path: path} } }
