@@ -66,6 +66,8 @@ func serve(ctx context.Context, args []string, p process) (err error) {
 		}
 	}
 
+	tuneCollector(s.store, p.getenv)
+
 	var chores sync.WaitGroup
 	defer chores.Wait()
 	ctx, stop := context.WithCancel(ctx)

@@ -70,10 +70,6 @@ func createDemoOrder(ctx context.Context, s store.Store) error {
 	if err != nil {
 		return err
 	}
-	staged, err := store.Stage(change)
-	if err != nil {
-		return err
-	}
-	_, err = s.Commit(ctx, idempotency.Record{Key: idempotency.Key{Owner: api.DefaultOwner}}, staged)
+	_, err = s.Commit(ctx, idempotency.Record{Key: idempotency.Key{Owner: api.DefaultOwner}}, store.Stage(change))
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync"
 	"time"
 
 	"onceward/internal/jsondoc"
@@ -27,14 +28,16 @@ func (s *server) readBody(r *http.Request) (jsondoc.Value, error) {
 	if r.ContentLength > maxBody {
 		return jsondoc.Value{}, errTooLarge
 	}
-	body, err := s.receive(r)
+	buffer := bodyBuffers.Get().(*bytes.Buffer)
+	defer recycle(buffer) // Parse keeps a copy.
+	err := s.receive(r, buffer)
 	if err == nil {
-		err = s.draw(r, jsondoc.Footprint(body))
+		err = s.draw(r, jsondoc.Footprint(buffer.Bytes()))
 	}
 	if err != nil {
 		return jsondoc.Value{}, err
 	}
-	value, err := jsondoc.Parse(body)
+	value, err := jsondoc.Parse(buffer.Bytes())
 	if err != nil {
 		return jsondoc.Value{}, because(errMalformed, err.Error())
 	}
@@ -43,20 +46,26 @@ func (s *server) readBody(r *http.Request) (jsondoc.Value, error) {
 
 // receive draws on the budget as bytes arrive, so a caller that only promises
 // a large body holds none of it.
-func (s *server) receive(r *http.Request) ([]byte, error) {
+func (s *server) receive(r *http.Request, body *bytes.Buffer) error {
 	_ = http.NewResponseController(callOf(r)).SetReadDeadline(time.Now().Add(BodyTimeout))
-	body := bytes.NewBuffer(make([]byte, 0, min(max(r.ContentLength, 0), allowance)+bytes.MinRead))
 	_, err := body.ReadFrom(drawingReader{http.MaxBytesReader(nil, r.Body, maxBody), s, r})
 	callOf(r).bodyRead = err == nil
+	if err == nil || errors.Is(err, errOverloaded) {
+		return err
+	}
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return errTooLarge
+	}
+	return because(errMalformed, "The body was cut short, or took more than 30 seconds to arrive. Send it again, whole.")
+}
 
-	_, tooLarge := errors.AsType[*http.MaxBytesError](err)
-	switch {
-	case tooLarge:
-		return nil, errTooLarge
-	case err != nil && !errors.Is(err, errOverloaded):
-		return nil, because(errMalformed, "The body was cut short, or took more than 30 seconds to arrive. Send it again, whole.")
-	default:
-		return body.Bytes(), err
+var bodyBuffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+// recycle drops a large buffer, which the next request would hold without drawing for it.
+func recycle(buffer *bytes.Buffer) {
+	if buffer.Cap() <= allowance {
+		buffer.Reset()
+		bodyBuffers.Put(buffer)
 	}
 }
 

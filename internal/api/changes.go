@@ -88,10 +88,7 @@ func readCancel(members jsondoc.Members) (step, error) {
 }
 
 func (s *server) stage(r *http.Request, response idempotency.Response, change orders.Change) (idempotency.Response, store.Change, error) {
-	staged, err := store.Stage(change)
-	if err != nil {
-		return refuse(err)
-	}
+	staged := store.Stage(change)
 	response.Body = orderAnswer(staged.Document)
 	// The answer holds the document, so one copy serves as both.
 	staged.Document = response.Body[len(answerPrefix) : len(response.Body)-len(answerSuffix)]

@@ -4,6 +4,7 @@
 package orders
 
 import (
+	"strconv"
 	"strings"
 	"time"
 )
@@ -75,24 +76,6 @@ type Item struct {
 	Total     Amount `json:"total"`
 }
 
-// A Summary is an order as a list shows it.
-type Summary struct {
-	ID        string   `json:"id"`
-	Status    Status   `json:"status"`
-	Revision  int64    `json:"revision"`
-	Currency  string   `json:"currency"`
-	Customer  Customer `json:"customer,omitzero"`
-	Total     Amount   `json:"total"`
-	ItemCount int      `json:"itemCount"`
-	CreatedAt Time     `json:"createdAt"`
-	UpdatedAt Time     `json:"updatedAt"`
-}
-
-// Summary returns the order's line in a list.
-func (o Order) Summary() Summary {
-	return Summary{o.ID, o.Status, o.Revision, o.Currency, o.Customer, o.Total, len(o.Items), o.CreatedAt, o.UpdatedAt}
-}
-
 // IDRule says in words what [ValidID] accepts.
 const IDRule = "1 to 100 of A-Z a-z 0-9 . _ : -, starting with a letter or digit"
 
@@ -116,7 +99,13 @@ func At(t time.Time) Time { return Time(t.UnixMicro()) }
 
 // AppendText implements [encoding.TextAppender].
 func (t Time) AppendText(b []byte) ([]byte, error) {
-	return time.UnixMicro(int64(t)).UTC().AppendFormat(b, "2006-01-02T15:04:05.000000Z"), nil
+	// Package time is quick only for its own layouts, and none has six fixed decimals.
+	instant := time.UnixMicro(int64(t)).UTC()
+	b = instant.AppendFormat(b, time.RFC3339)
+	point := len(b) - len("Z")
+	b = strconv.AppendInt(b[:point], int64(1e6+instant.Nanosecond()/1e3), 10)
+	b[point] = '.' // Over the 1 that kept the leading zeros.
+	return append(b, 'Z'), nil
 }
 
 // UnmarshalText implements [encoding.TextUnmarshaler].

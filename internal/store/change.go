@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -21,22 +22,18 @@ type Change struct {
 }
 
 // Stage encodes a change for Commit.
-func Stage(change orders.Change) (Change, error) {
+func Stage(change orders.Change) Change {
 	order := &change.Order
-	document, err := json.Marshal(order, json.Deterministic(true))
-	if err != nil {
-		return Change{}, err
-	}
-	summary, err := json.Marshal(new(order.Summary()))
+	var summary [512]byte
 	return Change{
 		OrderID:     order.ID,
 		OrderFilter: OrderFilter{order.Status, strings.Clone(order.Customer.ID)},
 		From:        change.From,
 		Revision:    order.Revision,
-		Document:    document,
-		Summary:     summary,
+		Document:    order.AppendJSON(make([]byte, 0, 256+128*len(order.Items))),
+		Summary:     bytes.Clone(order.AppendSummaryJSON(summary[:0])),
 		Events:      change.Events,
-	}, err
+	}
 }
 
 // Decode reads an order that a store returned. Nothing is recomputed.

@@ -51,14 +51,14 @@ func (c *Commit) late(now time.Time) bool {
 	return !c.Deadline.IsZero() && !now.Before(c.Deadline) || c.HasRecord() && !now.Before(c.Record.ExpiresAt)
 }
 
-// Decide marks the commits that win, and returns them. A commit wins if its key
+// Decide marks the commits that win. A commit wins if its key
 // has no live record, its order stands at the revision that it read, and no
 // earlier commit of the batch took either. last holds each owner's last event
 // position, and is advanced.
 //
 // Losers are told only once the batch is durable, so what they find when they
 // look again is the winner.
-func Decide(batch []*Commit, last map[string]int64, now time.Time) (winners []*Commit) {
+func Decide(batch []*Commit, last map[string]int64, now time.Time) {
 	type orderKey struct{ owner, id string }
 	takenKeys := make(map[idempotency.Key]bool, len(batch))
 	takenOrders := make(map[orderKey]bool, len(batch))
@@ -73,10 +73,8 @@ func Decide(batch []*Commit, last map[string]int64, now time.Time) (winners []*C
 			takenKeys[c.Record.Key], takenOrders[order] = true, true
 			c.Won, c.Position = true, last[c.Owner()]+1
 			last[c.Owner()] += int64(len(c.Change.Events))
-			winners = append(winners, c)
 		}
 	}
-	return winners
 }
 
 // An Observer is told of each transaction that committed: how many requests it

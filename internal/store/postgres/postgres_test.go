@@ -116,7 +116,7 @@ func TestTheSQLConditionsAreABackstop(t *testing.T) {
 	defer func() { _ = conn.Close(t.Context()) }()
 
 	for key, change := range map[string]store.Change{"create": storetest.Create("B", ""), "stale": storetest.Confirm(draft), "taken": storetest.Create("A", "")} {
-		wrong := []*store.Commit{{Record: storetest.Record(key), Change: change, Position: 3}}
+		wrong := []*store.Commit{{Record: storetest.Record(key), Change: change, Won: true, Position: 3}}
 		if err := conn.SendBatch(t.Context(), queueWrites(wrong, nil, time.Now())).Close(); err == nil {
 			t.Errorf("%s got through", key)
 		}

@@ -13,10 +13,13 @@ import (
 // queueWrites makes one statement for each table, whatever the number of
 // winners. Each enforces its own condition, as a backstop to [store.Decide]: an
 // insert by its primary key, and an update by setting NULL where that is not allowed.
-func queueWrites(winners []*store.Commit, last map[string]int64, now time.Time) *pgx.Batch {
+func queueWrites(batch []*store.Commit, last map[string]int64, now time.Time) *pgx.Batch {
 	var replaced, recorded, created, updated []*store.Commit
 	var events []ownedEvent
-	for _, c := range winners {
+	for _, c := range batch {
+		if !c.Won {
+			continue
+		}
 		if c.ReplacesRecord() {
 			replaced = append(replaced, c)
 		}

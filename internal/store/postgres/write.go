@@ -39,7 +39,8 @@ func (d *database) Write(ctx context.Context, batch []*store.Commit) error {
 			return true, err
 		}
 		now := time.Now()
-		writes := queueWrites(store.Decide(batch, last, now), last, now)
+		store.Decide(batch, last, now)
+		writes := queueWrites(batch, last, now)
 		writes.Queue("COMMIT")
 		return false, conn.SendBatch(ctx, writes).Close()
 	})

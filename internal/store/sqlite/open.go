@@ -14,7 +14,7 @@ import (
 	"strings"
 
 	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // Registers the driver.
+	driver "modernc.org/sqlite"
 
 	"onceward/internal/store/sqlstore"
 )
@@ -57,6 +57,9 @@ func open(ctx context.Context, path string) (*database, error) {
 	if err := errors.Join(file.Close(), prepare(ctx, path)); err != nil {
 		return nil, err
 	}
+	// It is as durable as fsync, and spares the file system a flush of timestamps.
+	// Where there is no such call, fsync stays.
+	_, _ = driver.Fdatasync(true)
 	writer, err := openWriter(ctx, path)
 	if err != nil {
 		return nil, fmt.Errorf("it is not writable: %w", err)

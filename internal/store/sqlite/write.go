@@ -62,7 +62,11 @@ func (w *writer) Write(ctx context.Context, batch []*store.Commit) error {
 			return err
 		}
 		now := time.Now()
-		for _, c := range store.Decide(batch, last, now) {
+		store.Decide(batch, last, now)
+		for _, c := range batch {
+			if !c.Won {
+				continue
+			}
 			if err := w.writeRecord(ctx, c, now); err != nil {
 				return err
 			}

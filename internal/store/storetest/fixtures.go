@@ -45,18 +45,18 @@ func must[T any](value T, err error) T {
 func Create(id, customerID string) store.Change {
 	body := fmt.Sprintf(`{"id":%q,"currency":"GBP","customer":{"id":%q},"items":[{"sku":"MUG","quantity":2,"unitPrice":"6.50"}]}`, id, customerID)
 	input := must(orders.ReadInput(must(jsondoc.Parse([]byte(body))).Members()))
-	return must(store.Stage(must(orders.Create(input, orders.At(time.Now())))))
+	return store.Stage(must(orders.Create(input, orders.At(time.Now()))))
 }
 
 // Confirm stages the step after a draft's change.
 func Confirm(draft store.Change) store.Change {
-	return must(store.Stage(must(must(store.Decode(draft.Document)).Confirm(orders.At(time.Now())))))
+	return store.Stage(must(must(store.Decode(draft.Document)).Confirm(orders.At(time.Now()))))
 }
 
 // Edit stages a change of members, given as a JSON object, after a draft's change.
 func Edit(draft store.Change, members string) store.Change {
 	edit := must(orders.ReadEdit(must(jsondoc.Parse([]byte(members))).Members()))
-	return must(store.Stage(must(must(store.Decode(draft.Document)).Edit(edit, orders.At(time.Now())))))
+	return store.Stage(must(must(store.Decode(draft.Document)).Edit(edit, orders.At(time.Now()))))
 }
 
 // Commit reports whether a commit won, and fails the test on an error.
