@@ -3,6 +3,7 @@ package sqlstore
 import (
 	"context"
 	"errors"
+	"runtime"
 	"time"
 )
 
@@ -68,9 +69,19 @@ func (g *group[T]) run(ctx context.Context) {
 	for ctx.Err() == nil {
 		select {
 		case first := <-g.queue:
+			g.gather()
 			g.serveBatch(ctx, g.drain(first))
 		case <-ctx.Done():
 		}
+	}
+}
+
+// gather lets goroutines that are ready to run go first, for as long as they add
+// to the queue. Without it, the first to queue an item would wake the group and
+// be served alone. On an idle server it returns at once.
+func (g *group[T]) gather() {
+	for queued := -1; queued < len(g.queue) && len(g.queue) < g.maxBatch-1; runtime.Gosched() {
+		queued = len(g.queue)
 	}
 }
 
