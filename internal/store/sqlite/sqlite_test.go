@@ -164,7 +164,7 @@ func TestAnOvergrownLogIsTrimmedOnceItsReaderLeaves(t *testing.T) {
 	testkit.Eventually(t, "the log is trimmed", func() bool { return logAfterCommit() < 1<<20 })
 }
 
-func TestEveryListUsesAnIndexForItsFilterAndItsOrder(t *testing.T) {
+func TestEveryListUsesAnIndexForEachOfItsConditions(t *testing.T) {
 	path := newPath(t)
 	db, err := open(t.Context(), path)
 	testkit.Must(t, err)
@@ -177,12 +177,17 @@ func TestEveryListUsesAnIndexForItsFilterAndItsOrder(t *testing.T) {
 	}
 	testkit.Equal(t, "queries", len(db.prepared), 6)
 	for query := range db.prepared {
-		var plan string
-		var ignored sql.NullInt64
-		testkit.Must(t, db.probe.QueryRow("EXPLAIN QUERY PLAN "+query, "", "", 1, "", "").Scan(&ignored, &ignored, &ignored, &plan))
-		if strings.Count(plan, "?") != strings.Count(query, " AND ")+1 {
-			t.Errorf("%s\nleaves a condition out of its index: %s", query, plan)
-		}
+		explain, err := db.probe.Prepare("EXPLAIN QUERY PLAN " + query)
+		testkit.Must(t, err)
+		searches := 0
+		testkit.Must(t, forEachRow(t.Context(), explain, []any{"", 0, 1, ""}, func(row sqlstore.Row) error {
+			var step string
+			var ignored sql.NullInt64
+			err := row.Scan(&ignored, &ignored, &ignored, &step)
+			searches += strings.Count(step, "?")
+			return err
+		}))
+		testkit.Equal(t, "conditions that an index serves in "+query, searches, strings.Count(query, " AND ")+strings.Count(query, " WHERE "))
 	}
 }
 

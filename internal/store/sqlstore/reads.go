@@ -2,8 +2,11 @@ package sqlstore
 
 import (
 	"context"
+	"fmt"
 	"strconv"
+	"strings"
 
+	"onceward/internal/orders"
 	"onceward/internal/store"
 )
 
@@ -21,15 +24,22 @@ func (s *Store) Order(ctx context.Context, owner, id string) ([]byte, error) {
 	return document, err
 }
 
-// Orders implements [store.Store]. Each mix of filters has an index of its own,
-// so a page costs the same however deep it lies and however few orders match.
+// Orders implements [store.Store]. Both of the list's indexes hold the status,
+// and a list of any status merges one scan for each, which spares every write two
+// more indexes. A page costs the same however deep it lies and however few match.
 func (s *Store) Orders(ctx context.Context, q store.OrderQuery) ([]store.Listed, error) {
 	where := conditions{"owner = $1 AND position < $2", []any{q.Owner, q.Before, q.Limit}}
-	where.and("status", string(q.Status))
 	where.and("customer_id", q.CustomerID)
+	var scans []string
+	for _, status := range orders.Statuses() { // Constants, so they may stand in the SQL.
+		if q.Status == "" || q.Status == status {
+			scans = append(scans, fmt.Sprintf(
+				"SELECT * FROM (SELECT position, summary FROM orders WHERE %s AND status = '%s' ORDER BY position DESC LIMIT $3) AS %[2]s", where.sql, status))
+		}
+	}
 
 	var page []store.Listed
-	err := s.query(ctx, "SELECT position, summary FROM orders WHERE "+where.sql+" ORDER BY position DESC LIMIT $3", where.args,
+	err := s.query(ctx, strings.Join(scans, " UNION ALL ")+" ORDER BY position DESC LIMIT $3", where.args,
 		func(row Row) error {
 			page = append(page, store.Listed{})
 			listed := &page[len(page)-1]

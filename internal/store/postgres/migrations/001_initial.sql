@@ -35,9 +35,7 @@ CREATE TABLE orders (
     document    bytea  NOT NULL,
     PRIMARY KEY (owner, id)
 );
-CREATE INDEX orders_by_position ON orders (owner, position);
 CREATE INDEX orders_by_status ON orders (owner, status, position);
-CREATE INDEX orders_by_customer ON orders (owner, customer_id, position) WHERE customer_id IS NOT NULL;
 CREATE INDEX orders_by_customer_status ON orders (owner, customer_id, status, position) WHERE customer_id IS NOT NULL;
 
 CREATE TABLE events (

@@ -28,9 +28,7 @@ CREATE TABLE orders (
     document    BLOB    NOT NULL, -- JSON.
     PRIMARY KEY (owner, id)
 ) STRICT;
-CREATE INDEX orders_by_position ON orders (owner, position);
 CREATE INDEX orders_by_status ON orders (owner, status, position);
-CREATE INDEX orders_by_customer ON orders (owner, customer_id, position) WHERE customer_id IS NOT NULL;
 CREATE INDEX orders_by_customer_status ON orders (owner, customer_id, status, position) WHERE customer_id IS NOT NULL;
 
 CREATE TABLE events (
@@ -45,5 +43,5 @@ CREATE TABLE events (
     idempotency_key TEXT    NOT NULL,
     correlation_id  TEXT    NOT NULL,
     PRIMARY KEY (owner, position)
-) STRICT;
+) STRICT; -- WITHOUT ROWID would lead the planner away from the index below.
 CREATE INDEX events_by_order ON events (owner, order_id, position);
