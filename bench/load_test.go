@@ -41,6 +41,8 @@ type caller struct {
 	conn    net.Conn
 	reader  *bufio.Reader
 	buffer  []byte
+
+	retryAfter int // Seconds, from the last answer that had it.
 }
 
 func (c *caller) send(r request) (status int, err error) {
@@ -65,6 +67,9 @@ func (c *caller) send(r request) (status int, err error) {
 		line, err = c.reader.ReadSlice('\n')
 		if value, ok := bytes.CutPrefix(line, []byte("Content-Length: ")); ok {
 			length, err = strconv.Atoi(string(bytes.TrimSpace(value)))
+		}
+		if value, ok := bytes.CutPrefix(line, []byte("Retry-After: ")); ok {
+			c.retryAfter, err = strconv.Atoi(string(bytes.TrimSpace(value)))
 		}
 		closing = closing || bytes.HasPrefix(line, []byte("Connection: close"))
 	}
@@ -91,18 +96,21 @@ type load struct {
 	count    int           // Zero means until the time is up.
 	duration time.Duration // Zero means until the count is reached, or for 20 minutes.
 	shedding bool          // Whether 503 is an expected answer.
-	backOff  time.Duration // The pause after a 503.
+	patient  bool          // Whether a caller honours Retry-After.
+	warmUp   time.Duration // The start of the duration, which is not measured.
 }
 
 type outcome struct {
 	served, shed []time.Duration // Sorted.
 	elapsed      time.Duration
+	successes    int // Those of the warm-up too.
 }
 
 func (l load) run(b *testing.B, url string) outcome {
 	var taken atomic.Int64
 	start := time.Now()
 	end, count := start.Add(cmp.Or(l.duration, 20*time.Minute)), cmp.Or(l.count, math.MaxInt)
+	start = start.Add(l.warmUp)
 	var all outcome
 	for _, one := range testkit.Together(cmp.Or(l.callers, 64), func(int) (o outcome) {
 		c := caller{address: strings.TrimPrefix(url, "http://")}
@@ -112,12 +120,21 @@ func (l load) run(b *testing.B, url string) outcome {
 			if i >= count {
 				break
 			}
-			switch status, err := c.send(l.next(i)); {
+			status, err := c.send(l.next(i))
+			now := time.Now()
+			measured := now.After(start) && now.Before(end)
+			switch {
 			case err == nil && status/100 == 2:
-				o.served, o.elapsed = append(o.served, time.Since(sent)), time.Since(start)
+				if o.successes++; measured {
+					o.served, o.elapsed = append(o.served, now.Sub(sent)), now.Sub(start)
+				}
 			case err == nil && status == http.StatusServiceUnavailable && l.shedding:
-				o.shed = append(o.shed, time.Since(sent))
-				time.Sleep(l.backOff)
+				if measured {
+					o.shed = append(o.shed, now.Sub(sent))
+				}
+				if l.patient {
+					time.Sleep(min(time.Duration(c.retryAfter)*time.Second, end.Sub(now)))
+				}
 			default:
 				b.Errorf("%s: status %d, %v", l.next(i).path, status, err)
 				return o
@@ -125,7 +142,7 @@ func (l load) run(b *testing.B, url string) outcome {
 		}
 		return o
 	}) {
-		all = outcome{append(all.served, one.served...), append(all.shed, one.shed...), max(all.elapsed, one.elapsed)}
+		all = outcome{append(all.served, one.served...), append(all.shed, one.shed...), max(all.elapsed, one.elapsed), all.successes + one.successes}
 	}
 	if b.Failed() {
 		b.FailNow()

@@ -33,22 +33,22 @@ func (s *server) probe(duration time.Duration) (wait func() float64) {
 
 // BenchmarkOverload sets ten times as many callers as places beside exactly as many.
 func BenchmarkOverload(b *testing.B) {
-	heading("Ten times -max-in-flight callers", "Store", "Places", "After a 503", "Successes/s", "Of the peak", "503s/s", "503's p50, p99, ms", "Slowest health, ms")
+	heading("Ten times -max-in-flight callers", "Store", "Places", "Honour Retry-After", "Successes/s", "Of the peak", "503s/s", "503's p50, p99, ms", "Slowest health, ms")
 	for _, kind := range []string{"SQLite", "PostgreSQL"} {
 		for _, places := range []int{64, api.DefaultMaxInFlight} {
-			for _, backOff := range []time.Duration{time.Second, 0} {
+			for _, patient := range []bool{true, false} {
 				var peak, rate, shed, p50, p99, health samples
 				for range min(*rounds, 3) {
 					s := onceward(b, kind, "-max-in-flight", strconv.Itoa(places))
 					peak = append(peak, s.write(load{next: createSmall, callers: places, duration: *duration, shedding: true}).rate())
-					slowest := s.probe(2 * *duration)
-					o := s.write(load{next: createSmall, callers: 10 * places, duration: 2 * *duration, shedding: true, backOff: backOff})
+					slowest := s.probe(3 * *duration)
+					o := s.write(load{next: createSmall, callers: 10 * places, duration: 3 * *duration, warmUp: 3 * *duration / 2, shedding: true, patient: patient})
 					rate, shed, health = append(rate, o.rate()), append(shed, float64(len(o.shed))/o.elapsed.Seconds()), append(health, slowest())
 					p50, p99 = append(p50, percentile(o.shed, 50)), append(p99, percentile(o.shed, 99))
 					s.finish()
 				}
-				fmt.Printf("| %s | %d | wait %s | %.0f | %.2f | %.0f | %.0f, %.0f | %.0f |\n",
-					kind, places, backOff, rate.median(), rate.median()/peak.median(), shed.median(), p50.median(), p99.median(), health.median())
+				fmt.Printf("| %s | %d | %v | %.0f | %.2f | %.0f | %.0f, %.0f | %.0f |\n",
+					kind, places, patient, rate.median(), rate.median()/peak.median(), shed.median(), p50.median(), p99.median(), health.median())
 			}
 		}
 	}

@@ -50,7 +50,7 @@ var workloads = []struct {
 		return load{next: again, duration: *duration}.run(s.b, s.URL())
 	}},
 	{"Confirms", func(s *server) outcome {
-		drafts := len(s.write(load{next: createNamed, duration: *duration}).served)
+		drafts := s.write(load{next: createNamed, duration: *duration}).successes
 		return s.write(load{next: confirmNamed, count: drafts, duration: *duration})
 	}},
 	{"Invoices", func(s *server) outcome { return s.write(load{next: createInvoice, duration: *duration}) }},

@@ -72,7 +72,7 @@ func buildPeer(b *testing.B) string {
 // write runs a load of which each success is one effect.
 func (s *server) write(l load) outcome {
 	o := l.run(s.b, s.URL())
-	s.successes += len(o.served)
+	s.successes += o.successes
 	return o
 }
 

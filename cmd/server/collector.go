@@ -2,8 +2,9 @@ package main
 
 import "runtime/debug"
 
-// heapLimit is twice what the API's memory budget and allowances let requests hold.
-const heapLimit = 320 << 20
+// heapLimit has room for what the API's memory budget and allowances let
+// requests hold, and for ten thousand connections beside it.
+const heapLimit = 512 << 20
 
 // tuneCollector trades memory for speed, unless the operator has chosen. With a
 // SQL store the live heap is a few megabytes, which Go's default would collect

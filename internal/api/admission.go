@@ -2,8 +2,11 @@ package api
 
 import (
 	"errors"
+	"math"
 	"net/http"
+	"strconv"
 	"sync/atomic"
+	"time"
 
 	"onceward/internal/idempotency"
 )
@@ -25,7 +28,7 @@ func (s *server) admit(next http.Handler) http.Handler {
 			return
 		}
 		if !take(&s.inFlight, 1, s.MaxInFlight) {
-			fail(w, r, errOverloaded)
+			s.shed(w, r)
 			return
 		}
 		defer func() {
@@ -34,6 +37,15 @@ func (s *server) admit(next http.Handler) http.Handler {
 		}()
 		next.ServeHTTP(w, r)
 	})
+}
+
+// shed refuses at once, and tells the caller when to come back. Its connection
+// then rests, which paces a caller that would not wait.
+func (s *server) shed(w http.ResponseWriter, r *http.Request) {
+	wait := s.pacer.turn(time.Now())
+	callOf(r).rest = min(wait, longestRest)
+	w.Header().Set("Retry-After", strconv.Itoa(max(1, int(math.Ceil(wait.Seconds())))))
+	fail(w, r, errOverloaded)
 }
 
 // draw counts bytes that the request holds from now until it ends.

@@ -52,6 +52,7 @@ type server struct {
 	Config
 	guard *idempotency.Guard[store.Change]
 
+	pacer           pacer
 	inFlight        atomic.Int64
 	budgetDrawn     atomic.Int64
 	lastOverloadLog atomic.Int64
@@ -82,7 +83,7 @@ func New(config Config) *chi.Mux {
 func (s *server) routes() *chi.Mux {
 	r := chi.NewRouter()
 	// From admit on, this is the order in which errors take precedence.
-	r.Use(linger, correlate, s.accessLog, s.observe, recoverPanics, s.admit, s.authorize, middleware.GetHead)
+	r.Use(startCall, correlate, s.accessLog, s.observe, recoverPanics, s.admit, s.authorize, middleware.GetHead)
 	r.NotFound(notRouted(r))
 	r.MethodNotAllowed(notRouted(r))
 

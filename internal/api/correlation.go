@@ -11,11 +11,13 @@ import (
 // correlationHeader is X-Correlation-ID as net/http spells it.
 const correlationHeader = "X-Correlation-Id"
 
-// correlate puts a correlation ID on the answer, where the rest of the server
-// reads it. It is for tracing only, so a bad one is replaced, never refused.
+// correlate puts a correlation ID on the call and its answer. It is for tracing
+// only, so a bad one is replaced, never refused.
 func correlate(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set(correlationHeader, correlationID(r.Header))
+		id := correlationID(r.Header)
+		callOf(r).correlationID = id
+		w.Header().Set(correlationHeader, id)
 		next.ServeHTTP(w, r)
 	})
 }

@@ -22,18 +22,21 @@ func closeIfBodyRemains(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// linger sends such an answer at once, and then discards the body for a little
-// while. Closing on unread bytes resets the connection, and a caller that never
-// sees its refusal takes it for a lost answer and retries for ever.
-func linger(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		next.ServeHTTP(w, r)
-		if w.Header()["Connection"] == nil {
-			return
-		}
-		connection := http.NewResponseController(w)
-		if connection.Flush() == nil && connection.SetReadDeadline(time.Now().Add(lingerTime)) == nil {
-			_, _ = io.CopyN(io.Discard, r.Body, lingerBytes)
-		}
-	})
+// linger sends the answer at once, and then keeps the connection for a while if
+// there is cause: to pace it, or to discard the body. Closing on unread bytes
+// resets a connection, and a caller that never sees its refusal retries for ever.
+func (c *call) linger(r *http.Request) {
+	closing := c.Header()["Connection"] != nil
+	if !closing && c.rest == 0 {
+		return
+	}
+	connection := http.NewResponseController(c)
+	if connection.Flush() != nil {
+		return
+	}
+	if !closing {
+		time.Sleep(c.rest)
+	} else if connection.SetReadDeadline(time.Now().Add(lingerTime)) == nil {
+		_, _ = io.CopyN(io.Discard, r.Body, lingerBytes)
+	}
 }

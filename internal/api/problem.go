@@ -122,7 +122,7 @@ func fail(w http.ResponseWriter, r *http.Request, err error) {
 	if t.status >= 500 {
 		c.failure = err
 	}
-	if t.retryable && t.status != http.StatusInternalServerError {
+	if t.retryable && t.status != http.StatusInternalServerError && w.Header().Get("Retry-After") == "" {
 		w.Header().Set("Retry-After", "1")
 	}
 	if t.status == http.StatusUnauthorized {

@@ -21,7 +21,7 @@ var (
 )
 
 // stories is how many run at once.
-const stories = 24
+const stories = 64
 
 func TestMain(m *testing.M) {
 	defer servertest.RemoveBinary()
