@@ -44,6 +44,9 @@ func serve(ctx context.Context, args []string, p process) (err error) {
 		if config.Tokens, err = tokens.Load(s.tokens); err != nil {
 			return badSetting("tokens", err)
 		}
+		if config.Tokens.Len() == 0 {
+			notices.Warn("the token file has no token, so every API request is refused; add one, and send SIGHUP")
+		}
 	}
 	// The port comes before the store, so that a second start creates no file.
 	listener, err := net.ListenTCP("tcp", s.addr)

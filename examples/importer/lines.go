@@ -27,10 +27,11 @@ func readLines(file io.Reader, batch string, yield func(line) bool) error {
 	copies := map[[sha256.Size]byte]int{}
 	for number := 1; ; number++ {
 		text, err := reader.ReadBytes('\n')
-		if err != nil && !errors.Is(err, io.EOF) {
+		last := errors.Is(err, io.EOF)
+		if err != nil && !last {
 			return err
 		}
-		if text = bytes.TrimSpace(text); len(text) > 0 && !yield(newLine(number, text, batch, copies)) || err != nil {
+		if text = bytes.TrimSpace(text); len(text) > 0 && !yield(newLine(number, text, batch, copies)) || last {
 			return nil
 		}
 	}
