@@ -60,9 +60,9 @@ func TestAPoolOfOneConnection(t *testing.T) {
 	testkit.Equal(t, "events", len(storetest.Events(t, s)), 20)
 }
 
-func TestReplicasStartTogetherOnAnEmptyDatabase(t *testing.T) {
+func TestReplicasStartTogether(t *testing.T) {
 	t.Parallel()
-	for _, url := range []string{pgtest.Database(t), pgtest.PgBouncer(t, pgtest.Database(t), 2)} {
+	startFour := func(url string) {
 		testkit.Must(t, errors.Join(testkit.Together(4, func(i int) error {
 			s, err := Open(t.Context(), url, sqlstore.Options{})
 			if err != nil {
@@ -72,6 +72,16 @@ func TestReplicasStartTogetherOnAnEmptyDatabase(t *testing.T) {
 			return s.Close()
 		})...))
 	}
+	direct := pgtest.Database(t)
+	startFour(direct)
+	startFour(pgtest.PgBouncer(t, pgtest.Database(t), 2))
+
+	// On an empty database they first race for goose's own table, which spreads
+	// them out. In an upgrade, they all come to a slow migration at once.
+	pgtest.Exec(t, direct, `DROP TABLE owners, requests, orders, events; DELETE FROM goose_db_version WHERE version_id > 0;
+		CREATE FUNCTION slowly() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_sleep(1); RETURN NULL; END $$;
+		CREATE TRIGGER slowly AFTER INSERT ON goose_db_version EXECUTE FUNCTION slowly()`)
+	startFour(direct)
 }
 
 // atCommit runs a PL/pgSQL statement for each new event, as its transaction commits.
