@@ -15,6 +15,7 @@ import (
 
 	"github.com/pressly/goose/v3"
 	driver "modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
 
 	"onceward/internal/store/sqlstore"
 )
@@ -86,7 +87,10 @@ func prepare(ctx context.Context, path string) (err error) {
 func identify(ctx context.Context, db *sql.DB) (empty bool, err error) {
 	var id, tables int
 	err = db.QueryRowContext(ctx, "SELECT application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id").Scan(&id, &tables)
+	refusal, _ := errors.AsType[*driver.Error](err)
 	switch {
+	case refusal != nil && refusal.Code() == codes.SQLITE_READONLY_DIRECTORY:
+		return false, errors.New("its folder is not writable, and SQLite keeps its log there: let this user write to the folder")
 	case err != nil:
 		return false, fmt.Errorf("it cannot be opened as a database: %w", err)
 	case id != applicationID && (id != 0 || tables > 0):
