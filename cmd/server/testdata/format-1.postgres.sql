@@ -76,5 +76,5 @@ ALTER TABLE ONLY public.requests
     ADD CONSTRAINT requests_pkey PRIMARY KEY (owner, key);
 CREATE INDEX events_by_order ON public.events USING btree (owner, order_id, "position");
 CREATE INDEX orders_by_customer_status ON public.orders USING btree (owner, customer_id, status, "position") WHERE (customer_id IS NOT NULL);
-CREATE INDEX orders_by_status ON public.orders USING btree (owner, status, "position");
+CREATE INDEX orders_by_status ON public.orders USING btree (owner, status, "position") WHERE (status <> ''::text);
 CREATE INDEX requests_by_expiry ON public.requests USING btree (expires_at);

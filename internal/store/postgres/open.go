@@ -1,5 +1,5 @@
 // Package postgres keeps the store in a PostgreSQL database that replicas share.
-// It sets no session state, so it works through PgBouncer in transaction mode.
+// It needs no session state, so it works through PgBouncer in transaction mode.
 package postgres
 
 import (
@@ -24,10 +24,10 @@ import (
 //go:embed migrations
 var migrations embed.FS
 
-// database implements [sqlstore.Database]. The writer and the probe have a
-// connection each, so that neither queues behind reads.
+// database implements [sqlstore.Database]. Writes, key look-ups and the probe
+// have a connection each, so that none of them queues behind other reads.
 type database struct {
-	readers, writer, probe *pgxpool.Pool
+	readers, writer, lookups, probe *pgxpool.Pool
 }
 
 // errURL stands in for the parser's errors, which may quote the password.
@@ -44,10 +44,16 @@ func Open(ctx context.Context, url string, options sqlstore.Options) (*sqlstore.
 		return nil, fmt.Errorf("%s: %w", Describe(url), err)
 	}
 	var db database
-	for pool, size := range map[**pgxpool.Pool]int32{&db.readers: config.MaxConns, &db.writer: 1, &db.probe: 1} {
-		sized := config.Copy()
-		sized.MaxConns, sized.MinConns, sized.MinIdleConns = size, min(size, sized.MinConns), min(size, sized.MinIdleConns)
-		if *pool, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), sized); err != nil {
+	if db.readers, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config); err != nil {
+		return nil, err
+	}
+	for pool, statements := range map[**pgxpool.Pool][]string{&db.writer: preparedToWrite, &db.lookups: preparedToLookUp, &db.probe: nil} {
+		single := config.Copy()
+		single.MaxConns, single.MinConns, single.MinIdleConns = 1, 0, 0
+		if statements != nil {
+			single.AfterConnect = preparing(statements)
+		}
+		if *pool, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), single); err != nil {
 			return nil, err
 		}
 	}
@@ -108,6 +114,7 @@ func (d *database) Close() error {
 	go func() {
 		d.readers.Close()
 		d.writer.Close()
+		d.lookups.Close()
 		d.probe.Close()
 		close(closed)
 	}()

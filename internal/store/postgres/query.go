@@ -49,14 +49,16 @@ func (d *database) Query(ctx context.Context, sql string, args []any, each func(
 	return query(ctx, d.readers, sql, args, each)
 }
 
-// QueryRequests has a LIMIT only to keep the planner to one index probe for each key.
-func (d *database) QueryRequests(ctx context.Context, columns string, keys []idempotency.Key, each func(sqlstore.Row) error) error {
+// The LIMIT only keeps the planner to one index probe for each key.
+const findRequests = `SELECT found.* FROM unnest($1::text[], $2::text[]) AS wanted (who, name),
+	LATERAL (SELECT ` + sqlstore.RequestColumns + ` FROM requests WHERE owner = who AND key = name LIMIT 1) AS found`
+
+func (d *database) QueryRequests(ctx context.Context, keys []idempotency.Key, each func(sqlstore.Row) error) error {
 	owners, names := make([]string, len(keys)), make([]string, len(keys))
 	for i, key := range keys {
 		owners[i], names[i] = key.Owner, key.Name
 	}
-	return d.Query(ctx, `SELECT found.* FROM unnest($1::text[], $2::text[]) AS wanted (who, name),
-		LATERAL (SELECT `+columns+` FROM requests WHERE owner = who AND key = name LIMIT 1) AS found`, []any{owners, names}, each)
+	return query(ctx, d.lookups, findRequests, []any{owners, names}, each)
 }
 
 // Sweep skips rows that a commit holds, and checks the expiry on the row that

@@ -46,29 +46,25 @@ func queueWrites(batch []*store.Commit, last map[string]int64, now time.Time) *p
 		queueRecords(&b, recorded)
 	}
 	if len(created) > 0 {
-		queueOrders(&b, `INSERT INTO orders (owner, id, revision, status, customer_id, summary, document, position)
-			SELECT owner, id, revision, status, nullif(customer_id, ''), summary, document, number FROM `+changedOrders,
-			created, func(c *store.Commit) int64 { return c.Position })
+		queueOrders(&b, insertOrders, created, func(c *store.Commit) int64 { return c.Position })
 	}
 	if len(updated) > 0 {
-		queueOrders(&b, `UPDATE orders SET revision = CASE orders.revision WHEN changed.number THEN changed.revision END,
-				status = changed.status, customer_id = nullif(changed.customer_id, ''), summary = changed.summary, document = changed.document
-			FROM `+changedOrders+` WHERE orders.owner = changed.owner AND orders.id = changed.id`,
-			updated, func(c *store.Commit) int64 { return c.Change.From })
+		queueOrders(&b, updateOrders, updated, func(c *store.Commit) int64 { return c.Change.From })
 	}
 	if len(events) > 0 {
 		queueEvents(&b, events)
 		owners := slices.Collect(maps.Keys(last))
-		b.Queue(`UPDATE owners SET last_position = reached FROM unnest($1::text[], $2::bigint[]) AS advanced (who, reached) WHERE owner = who`,
-			owners, column(owners, func(owner string) int64 { return last[owner] }))
+		b.Queue(advanceOwners, owners, column(owners, func(owner string) int64 { return last[owner] }))
 	}
 	return &b
 }
 
+const insertRequests = `INSERT INTO requests (owner, key, fingerprint, method, path, correlation_id, status, location, created_at, expires_at, body)
+	SELECT * FROM unnest($1::text[], $2::text[], $3::bytea[], $4::text[], $5::text[], $6::text[], $7::integer[], $8::text[],
+		$9::bigint[], $10::bigint[], $11::bytea[])`
+
 func queueRecords(b *pgx.Batch, commits []*store.Commit) {
-	b.Queue(`INSERT INTO requests (owner, key, fingerprint, method, path, correlation_id, status, location, created_at, expires_at, body)
-		SELECT * FROM unnest($1::text[], $2::text[], $3::bytea[], $4::text[], $5::text[], $6::text[], $7::integer[], $8::text[],
-			$9::bigint[], $10::bigint[], $11::bytea[])`,
+	b.Queue(insertRequests,
 		column(commits, (*store.Commit).Owner),
 		column(commits, keyName),
 		column(commits, func(c *store.Commit) []byte { return c.Record.Fingerprint[:] }),
@@ -85,6 +81,13 @@ func queueRecords(b *pgx.Batch, commits []*store.Commit) {
 // In changedOrders, number is a new order's position, or the revision that an update read.
 const changedOrders = `unnest($1::text[], $2::text[], $3::bigint[], $4::text[], $5::text[], $6::bytea[], $7::bytea[], $8::bigint[])
 	AS changed (owner, id, revision, status, customer_id, summary, document, number)`
+
+const insertOrders = `INSERT INTO orders (owner, id, revision, status, customer_id, summary, document, position)
+	SELECT owner, id, revision, status, nullif(customer_id, ''), summary, document, number FROM ` + changedOrders
+
+const updateOrders = `UPDATE orders SET revision = CASE orders.revision WHEN changed.number THEN changed.revision END,
+		status = changed.status, customer_id = nullif(changed.customer_id, ''), summary = changed.summary, document = changed.document
+	FROM ` + changedOrders + ` WHERE orders.owner = changed.owner AND orders.id = changed.id`
 
 func queueOrders(b *pgx.Batch, sql string, commits []*store.Commit, number func(*store.Commit) int64) {
 	b.Queue(sql,
@@ -103,10 +106,12 @@ type ownedEvent struct {
 	store.Event
 }
 
+const insertEvents = `INSERT INTO events (owner, position, id, type, order_id, revision, status, at, idempotency_key, correlation_id)
+	SELECT * FROM unnest($1::text[], $2::bigint[], $3::uuid[], $4::text[], $5::text[], $6::bigint[], $7::text[], $8::bigint[],
+		$9::text[], $10::text[])`
+
 func queueEvents(b *pgx.Batch, events []ownedEvent) {
-	b.Queue(`INSERT INTO events (owner, position, id, type, order_id, revision, status, at, idempotency_key, correlation_id)
-		SELECT * FROM unnest($1::text[], $2::bigint[], $3::uuid[], $4::text[], $5::text[], $6::bigint[], $7::text[], $8::bigint[],
-			$9::text[], $10::text[])`,
+	b.Queue(insertEvents,
 		column(events, func(e ownedEvent) string { return e.owner }),
 		column(events, func(e ownedEvent) int64 { return e.Position }),
 		column(events, func(e ownedEvent) [16]byte { return e.ID }),

@@ -23,6 +23,10 @@ const lockOwners = `INSERT INTO owners (owner, last_position)
 	ON CONFLICT (owner) DO UPDATE SET last_position = owners.last_position
 	RETURNING owner, last_position`
 
+// The rows exist. As an insert this needs no join, so its plan can be kept.
+const advanceOwners = `INSERT INTO owners (owner, last_position) SELECT * FROM unnest($1::text[], $2::bigint[])
+	ON CONFLICT (owner) DO UPDATE SET last_position = excluded.last_position`
+
 const readStanding = `SELECT
 		(SELECT expires_at FROM requests WHERE owner = who AND key = name),
 		coalesce((SELECT revision FROM orders WHERE owner = who AND id = order_id), 0)

@@ -57,7 +57,7 @@ func forEachRow(ctx context.Context, statement *sql.Stmt, args []any, each func(
 }
 
 // QueryRequests passes the keys as one JSON array. CROSS JOIN makes it the outer loop.
-func (r *readers) QueryRequests(ctx context.Context, columns string, keys []idempotency.Key, each func(sqlstore.Row) error) error {
+func (r *readers) QueryRequests(ctx context.Context, keys []idempotency.Key, each func(sqlstore.Row) error) error {
 	pairs := make([][2]string, len(keys))
 	for i, key := range keys {
 		pairs[i] = [2]string{key.Owner, key.Name}
@@ -66,7 +66,7 @@ func (r *readers) QueryRequests(ctx context.Context, columns string, keys []idem
 	if err != nil {
 		return err
 	}
-	return r.Query(ctx, "SELECT "+columns+` FROM (SELECT value AS pair FROM json_each($1))
+	return r.Query(ctx, "SELECT "+sqlstore.RequestColumns+` FROM (SELECT value AS pair FROM json_each($1))
 		CROSS JOIN requests ON owner = pair ->> 0 AND key = pair ->> 1`, []any{string(list)}, each)
 }
 

@@ -7,11 +7,11 @@ import (
 	"onceward/internal/idempotency"
 )
 
-const (
-	recordColumns = "owner, key, fingerprint, method, path, correlation_id, status, location, created_at, expires_at"
-	// A batch leaves large answers out, or it could load hundreds of them at once.
-	smallBodyColumn = "CASE WHEN length(body) <= 16384 THEN body END"
-)
+const recordColumns = "owner, key, fingerprint, method, path, correlation_id, status, location, created_at, expires_at"
+
+// RequestColumns is what a batch of look-ups reads. It leaves large answers out,
+// or it could load hundreds of them at once.
+const RequestColumns = recordColumns + ", CASE WHEN length(body) <= 16384 THEN body END"
 
 type lookup struct {
 	key    idempotency.Key
@@ -39,7 +39,7 @@ func (s *Store) lookUp(ctx context.Context, batch []*lookup) error {
 		keys[i] = l.key
 	}
 	found := map[idempotency.Key]idempotency.Record{}
-	err := s.db.QueryRequests(ctx, recordColumns+", "+smallBodyColumn, keys, func(row Row) error {
+	err := s.db.QueryRequests(ctx, keys, func(row Row) error {
 		var record idempotency.Record
 		err := scanRecord(row, &record)
 		found[record.Key] = record

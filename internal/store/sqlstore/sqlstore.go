@@ -31,8 +31,8 @@ type Row interface{ Scan(dest ...any) error }
 type Database interface {
 	// Query calls each for every row. Parameters are written $1, $2.
 	Query(ctx context.Context, query string, args []any, each func(Row) error) error
-	// QueryRequests selects columns from the rows of the requests table that have these keys.
-	QueryRequests(ctx context.Context, columns string, keys []idempotency.Key, each func(Row) error) error
+	// QueryRequests selects [RequestColumns] from the rows of the requests table that have these keys.
+	QueryRequests(ctx context.Context, keys []idempotency.Key, each func(Row) error) error
 	// Write runs a batch through [store.Decide] in one flushed transaction.
 	Write(context.Context, []*store.Commit) error
 	Sweep(ctx context.Context, now time.Time, limit int) (int, error)

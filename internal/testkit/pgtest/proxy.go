@@ -72,8 +72,9 @@ func (p *Proxy) relay(from, to net.Conn, pass func([]byte) bool) {
 	}
 }
 
+// passRequest knows a batch's writes by the COMMIT that is sent with them.
 func (p *Proxy) passRequest(data []byte) bool {
-	if bytes.Contains(data, []byte("INSERT INTO requests")) && p.FreezeOnWrite.CompareAndSwap(true, false) {
+	if bytes.Contains(data, []byte("COMMIT\x00")) && p.FreezeOnWrite.CompareAndSwap(true, false) {
 		p.Frozen.Store(true)
 	}
 	return true

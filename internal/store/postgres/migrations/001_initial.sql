@@ -35,7 +35,8 @@ CREATE TABLE orders (
     document    bytea  NOT NULL,
     PRIMARY KEY (owner, id)
 );
-CREATE INDEX orders_by_status ON orders (owner, status, position);
+-- Every row has a status. The condition keeps the planner from seeking an ID in this index.
+CREATE INDEX orders_by_status ON orders (owner, status, position) WHERE status <> '';
 CREATE INDEX orders_by_customer_status ON orders (owner, customer_id, status, position) WHERE customer_id IS NOT NULL;
 
 CREATE TABLE events (
