@@ -32,6 +32,7 @@ func (s *server) probe(duration time.Duration) (wait func() float64) {
 }
 
 // BenchmarkOverload sets ten times as many callers as places beside exactly as many.
+// Each has its own store, since a store slows as it fills.
 func BenchmarkOverload(b *testing.B) {
 	heading("Ten times -max-in-flight callers", "Store", "Places", "Honour Retry-After", "Successes/s", "Of the peak", "503s/s", "503's p50, p99, ms", "Slowest health, ms")
 	for _, kind := range []string{"SQLite", "PostgreSQL"} {
@@ -39,10 +40,15 @@ func BenchmarkOverload(b *testing.B) {
 			for _, patient := range []bool{true, false} {
 				var peak, rate, shed, p50, p99, health samples
 				for range min(*rounds, 3) {
+					work := load{next: createSmall, callers: places, duration: 3 * *duration, warmUp: 3 * *duration / 2, shedding: true, patient: patient}
 					s := onceward(b, kind, "-max-in-flight", strconv.Itoa(places))
-					peak = append(peak, s.write(load{next: createSmall, callers: places, duration: *duration, shedding: true}).rate())
-					slowest := s.probe(3 * *duration)
-					o := s.write(load{next: createSmall, callers: 10 * places, duration: 3 * *duration, warmUp: 3 * *duration / 2, shedding: true, patient: patient})
+					peak = append(peak, s.write(work).rate())
+					s.finish()
+
+					work.callers *= 10
+					s = onceward(b, kind, "-max-in-flight", strconv.Itoa(places))
+					slowest := s.probe(work.duration)
+					o := s.write(work)
 					rate, shed, health = append(rate, o.rate()), append(shed, float64(len(o.shed))/o.elapsed.Seconds()), append(health, slowest())
 					p50, p99 = append(p50, percentile(o.shed, 50)), append(p99, percentile(o.shed, 99))
 					s.finish()
