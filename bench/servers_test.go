@@ -25,7 +25,7 @@ import (
 )
 
 var (
-	rounds   = flag.Int("rounds", 5, "how often each measurement is taken")
+	rounds   = flag.Int("rounds", 9, "how often each measurement is taken")
 	duration = flag.Duration("duration", 2*time.Second, "how long each takes")
 	stored   = flag.Int("stored", 1_000_000, "how many orders a large store holds")
 )
