@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tidwall/btree"
+
 	"onceward/internal/store"
 )
 
@@ -11,9 +13,12 @@ import (
 type owner struct {
 	records map[string]*record
 	orders  map[string]*order
-	lists   map[store.OrderFilter][]*order // For each filter, what it matches, by position.
-	events  []*store.Event                 // By position.
+	lists   map[store.OrderFilter]*list // What each filter matches.
+	events  []*store.Event              // By position.
 }
+
+// A list holds orders by position. It is a tree, since an order leaves its status's list from anywhere.
+type list = btree.Map[int64, *order]
 
 type order struct {
 	store.Listed
@@ -24,7 +29,7 @@ type order struct {
 }
 
 func newOwner() *owner {
-	return &owner{records: map[string]*record{}, orders: map[string]*order{}, lists: map[store.OrderFilter][]*order{}}
+	return &owner{records: map[string]*record{}, orders: map[string]*order{}, lists: map[store.OrderFilter]*list{}}
 }
 
 // apply stores a winner's order and events.
@@ -37,7 +42,7 @@ func (o *owner) apply(c *store.Commit) {
 		o.enlist(store.OrderFilter{}, stored)
 	}
 	for _, filter := range filtersMatching(stored.filter) {
-		o.delist(filter, stored)
+		o.lists[filter].Delete(stored.Position)
 	}
 	stored.filter, stored.revision, stored.document, stored.Summary = change.OrderFilter, change.Revision, change.Document, change.Summary
 	for _, filter := range filtersMatching(stored.filter) {
@@ -62,30 +67,20 @@ func filtersMatching(f store.OrderFilter) []store.OrderFilter {
 }
 
 func (o *owner) enlist(filter store.OrderFilter, stored *order) {
-	list := o.lists[filter]
-	o.lists[filter] = slices.Insert(list, ordersBefore(list, stored.Position), stored)
-}
-
-func (o *owner) delist(filter store.OrderFilter, stored *order) {
-	list := o.lists[filter]
-	at := ordersBefore(list, stored.Position)
-	o.lists[filter] = slices.Delete(list, at, at+1)
-}
-
-func ordersBefore(list []*order, position int64) int {
-	if len(list) == 0 || list[len(list)-1].Position < position {
-		return len(list) // A new order, or the first page.
+	matching := o.lists[filter]
+	if matching == nil {
+		matching = new(list)
+		o.lists[filter] = matching
 	}
-	count, _ := slices.BinarySearchFunc(list, position, func(o *order, p int64) int { return cmp.Compare(o.Position, p) })
-	return count
+	matching.Load(stored.Position, stored) // As Set, but quicker for the newest.
 }
 
-func (o *owner) list(q store.OrderQuery) []store.Listed {
-	list := o.lists[q.OrderFilter]
-	end := ordersBefore(list, q.Before)
-	page := make([]store.Listed, min(end, q.Limit))
-	for i := range page {
-		page[i] = list[end-1-i].Listed
+func (o *owner) list(q store.OrderQuery) (page []store.Listed) {
+	if matching := o.lists[q.OrderFilter]; matching != nil {
+		matching.Descend(q.Before-1, func(_ int64, found *order) bool {
+			page = append(page, found.Listed)
+			return len(page) < q.Limit
+		})
 	}
 	return page
 }
