@@ -213,6 +213,7 @@ func lists(t *testing.T, a, b store.Store) {
 		var got []store.Listed
 		for query := (store.OrderQuery{Owner: Owner, OrderFilter: filter, Before: math.MaxInt64, Limit: 2}); ; {
 			page := must(b.Orders(t.Context(), query))
+			testkit.Equal(t, fmt.Sprint("a page's size for ", filter), len(page), min(query.Limit, len(want)-len(got)))
 			if got = append(got, page...); len(page) != query.Limit {
 				break
 			}
