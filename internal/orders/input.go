@@ -39,7 +39,10 @@ func ReadInput(members jsondoc.Members) (Input, error) {
 }
 
 func (r *reader) id(v jsondoc.Value) string {
-	if !blank(v) && (v.Kind() != jsondoc.String || !ValidID(v.Text())) {
+	if blank(v) {
+		return ""
+	}
+	if v.Kind() != jsondoc.String || !ValidID(v.Text()) {
 		r.fault(v, "Must be a string of "+IDRule+".")
 	}
 	return strings.Clone(v.Text())

@@ -201,3 +201,11 @@ func FuzzAnAcceptedOrderIsStoredFaithfully(f *testing.F) {
 		testkit.Equal(t, "the order read back", encode(read), encode(order))
 	})
 }
+
+func TestAnEmptyIDIsNoID(t *testing.T) {
+	for _, empty := range []string{`null`, `""`, `{}`} {
+		order, err := create(gbp(`"id":` + empty))
+		testkit.Must(t, err)
+		testkit.Equal(t, "the length of the ID made for "+empty, len(order.ID), 36)
+	}
+}
