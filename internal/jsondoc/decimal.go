@@ -32,24 +32,37 @@ func ParseDecimal(text string) (Decimal, bool) {
 	return Decimal{negative, digits, exponent}, err == nil
 }
 
+// DigitsAt returns the number that d's digits form from the place of 10^highest
+// down to that of 10^lowest. For 123.456, places -1 to -2 give 45.
+func (d Decimal) DigitsAt(highest, lowest int) int64 {
+	var n int64
+	firstPlace := int64(len(d.Digits)) + d.Exponent - 1
+	for place := min(int64(highest), firstPlace); place >= int64(lowest); place-- {
+		n *= 10
+		if place >= d.Exponent {
+			n += int64(d.Digits[firstPlace-place] - '0')
+		}
+	}
+	return n
+}
+
 // WholeNumber returns v if it is a JSON number with no fraction (6 and 6.0
 // alike) from least to most.
 func (v Value) WholeNumber(least, most int64) (int64, bool) {
 	if v.Kind() != Number {
 		return 0, false
 	}
+	return ParseWholeNumber(v.Text(), least, most)
+}
+
+// ParseWholeNumber is like [Value.WholeNumber], for text that [ParseDecimal] can read.
+func ParseWholeNumber(text string, least, most int64) (int64, bool) {
 	const int64Digits = 18
-	d, ok := ParseDecimal(v.Text())
+	d, ok := ParseDecimal(text)
 	if !ok || d.Exponent < 0 || int64(len(d.Digits))+d.Exponent > int64Digits {
 		return 0, false
 	}
-	var n int64
-	for _, digit := range d.Digits {
-		n = n*10 + int64(digit-'0')
-	}
-	for range d.Exponent {
-		n *= 10
-	}
+	n := d.DigitsAt(int64Digits-1, 0)
 	if d.Negative {
 		n = -n
 	}

@@ -30,7 +30,7 @@ func (e *SyntaxError) Error() string {
 }
 
 // A document is its text and a flat list of the values in it. Nodes hold
-// offsets rather than strings, so the largest body costs the collector nothing.
+// offsets rather than strings, so the largest body gives the garbage collector nothing to scan.
 type document struct {
 	text  string
 	nodes []node

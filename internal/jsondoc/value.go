@@ -59,6 +59,9 @@ func (v Value) Text() string {
 	return string(unescaped)
 }
 
+// Source returns the text of the whole document that v is part of.
+func (v Value) Source() string { return v.doc.text }
+
 // Len counts an array's elements or an object's members.
 func (v Value) Len() int {
 	count := 0

@@ -2,6 +2,7 @@ package orders
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 
 	"github.com/bojanz/currency"
@@ -19,11 +20,13 @@ const (
 )
 
 var (
-	contentMembers  = []string{"currency", "customer", "shippingAddress", "items", "shipping", "tax", "discount", "total", "note", "metadata"}
-	newOrderMembers = append([]string{"id", "status"}, contentMembers...)
-	customerMembers = []string{"id", "name", "email"}
-	addressMembers  = []string{"name", "line1", "line2", "city", "region", "postalCode", "country"}
-	itemMembers     = []string{"sku", "name", "quantity", "unitPrice", "total"}
+	contentMembers = []string{
+		"currency", "customer", "billingAddress", "shippingAddress", "items", "subtotal",
+		"shipping", "tax", "includedTax", "discount", "total", "note", "metadata", "placedAt",
+	}
+	customerMembers = []string{"id", "name", "company", "email", "phone"}
+	addressMembers  = []string{"name", "company", "line1", "line2", "city", "region", "postalCode", "country", "phone"}
+	itemMembers     = []string{"sku", "name", "quantity", "unitPrice", "total", "tax", "discount"}
 )
 
 // content replaces one member of c, and reports whether there is such a member.
@@ -33,14 +36,20 @@ func (r *reader) content(c *Contents, name string, v jsondoc.Value) bool {
 		c.Currency = r.currency(v)
 	case "customer":
 		c.Customer = r.customer(v)
+	case "billingAddress":
+		c.BillingAddress = r.address(v)
 	case "shippingAddress":
 		c.ShippingAddress = r.address(v)
 	case "items":
 		c.Items = r.items(v)
+	case "subtotal":
+		r.statedSubtotal = r.stated(v)
 	case "shipping":
 		c.Shipping = r.optionalAmount(v)
 	case "tax":
 		c.Tax = r.optionalAmount(v)
+	case "includedTax":
+		c.IncludedTax = r.optionalAmount(v)
 	case "discount":
 		c.Discount = r.optionalAmount(v)
 	case "total":
@@ -48,7 +57,9 @@ func (r *reader) content(c *Contents, name string, v jsondoc.Value) bool {
 	case "note":
 		c.Note = r.text(v, maxLongText)
 	case "metadata":
-		c.Metadata = r.metadata(v)
+		c.Metadata = withoutEmptyValues(r.metadata(v, maxMetadata))
+	case "placedAt":
+		c.PlacedAt = r.optionalTime(v)
 	default:
 		return false
 	}
@@ -66,26 +77,22 @@ func (r *reader) currency(v jsondoc.Value) string {
 	return ""
 }
 
-func (r *reader) customer(v jsondoc.Value) (c Customer) {
-	r.textMembers(v, customerMembers, &c.ID, &c.Name, &c.Email)
-	return c
+func (r *reader) customer(v jsondoc.Value) Customer {
+	if !r.objectWith(v, customerMembers) {
+		return Customer{}
+	}
+	text := func(name string) string { return r.text(v.Member(name), maxText) }
+	return Customer{ID: r.code(v.Member("id")), Name: text("name"), Company: text("company"), Email: text("email"), Phone: r.code(v.Member("phone"))}
 }
 
-func (r *reader) address(v jsondoc.Value) (a Address) {
-	r.textMembers(v, addressMembers, &a.Name, &a.Line1, &a.Line2, &a.City, &a.Region, &a.PostalCode, &a.Country)
-	return a
-}
-
-// textMembers reads an object whose members are all optional text.
-func (r *reader) textMembers(v jsondoc.Value, names []string, fields ...*string) {
-	if !r.object(v) {
-		return
+func (r *reader) address(v jsondoc.Value) Address {
+	if !r.objectWith(v, addressMembers) {
+		return Address{}
 	}
-	for i, name := range names {
-		*fields[i] = r.text(v.Member(name), maxText)
-	}
-	for name, member := range v.Members(names...) {
-		r.unknown(name, member, names)
+	text := func(name string) string { return r.text(v.Member(name), maxText) }
+	return Address{
+		Name: text("name"), Company: text("company"), Line1: text("line1"), Line2: text("line2"), City: text("city"), Region: text("region"),
+		PostalCode: r.code(v.Member("postalCode")), Country: text("country"), Phone: r.code(v.Member("phone")),
 	}
 }
 
@@ -116,17 +123,21 @@ func (r *reader) item(index int, v jsondoc.Value) Item {
 		return Item{}
 	}
 	var item Item
-	var sku, quantity, unitPrice jsondoc.Value
+	var sku, itemName, quantity, unitPrice jsondoc.Value
 	for name, member := range v.Members() {
 		switch name {
 		case "sku":
 			sku = member
 		case "name":
-			item.Name = r.text(member, maxText)
+			itemName = member
 		case "quantity":
 			quantity = member
 		case "unitPrice":
 			unitPrice = member
+		case "tax":
+			item.Tax = r.optionalAmount(member)
+		case "discount":
+			item.Discount = r.optionalAmount(member)
 		case "total":
 			if r.statedItemTotals == nil {
 				r.statedItemTotals = map[int]jsondoc.Value{}
@@ -136,13 +147,14 @@ func (r *reader) item(index int, v jsondoc.Value) Item {
 			r.unknown(name, member, itemMembers)
 		}
 	}
-	if r.required(v, "sku", sku) {
-		item.SKU = r.text(sku, maxText)
+	item.SKU, item.Name = r.code(sku), r.text(itemName, maxText)
+	if blank(itemName) {
+		r.required(v, "sku", sku, "Every item needs a sku or a name.")
 	}
-	if r.required(v, "quantity", quantity) {
-		item.Quantity = r.quantity(quantity)
+	if r.required(v, "quantity", quantity, "Every item needs a quantity.") {
+		item.Quantity = r.wholeNumber(quantity, maxQuantity, " To sell a fraction, price a smaller unit, such as grams.")
 	}
-	priced := r.required(v, "unitPrice", unitPrice)
+	priced := r.required(v, "unitPrice", unitPrice, "Every item needs a unitPrice.")
 	if priced {
 		item.UnitPrice, priced = r.amount(unitPrice)
 	}
@@ -152,42 +164,30 @@ func (r *reader) item(index int, v jsondoc.Value) Item {
 	return item
 }
 
-func (r *reader) required(item jsondoc.Value, name string, member jsondoc.Value) bool {
-	if !blank(member) {
-		return true
-	}
-	if !r.full() {
-		r.faultAt(item.Pointer()+"/"+name, "Every item needs a "+name+".")
-	}
-	return false
-}
-
-func (r *reader) quantity(v jsondoc.Value) int64 {
-	quantity, ok := v.WholeNumber(1, maxQuantity)
-	switch {
-	case v.Kind() == jsondoc.String:
-		r.fault(v, fmt.Sprintf("Must be a whole number from 1 to %d, not text: write it without quotes.", maxQuantity))
-	case !ok:
-		r.fault(v, fmt.Sprintf("Must be a whole number from 1 to %d.", maxQuantity))
-	}
-	return quantity
-}
-
-func (r *reader) metadata(v jsondoc.Value) map[string]string {
+// metadata keeps the names whose value is empty, since an amendment removes those.
+func (r *reader) metadata(v jsondoc.Value, maxNames int) map[string]string {
 	if !r.object(v) {
 		return nil
 	}
-	if count := v.Len(); count > maxMetadata {
+	if count := v.Len(); count > maxNames {
 		r.fault(v, fmt.Sprintf("Has %d names; keep %d or fewer.", count, maxMetadata))
 		return nil
 	}
 	metadata := map[string]string{}
 	for name, member := range v.Members() {
-		if detail := textFault(name, maxText); detail != "" {
-			r.fault(member, "The name is not allowed. "+detail)
-		} else if text := r.text(member, maxMetadataValue); text != "" {
-			metadata[name] = text
+		switch kind, nameFault := member.Kind(), textFault(name, maxText); {
+		case nameFault != "":
+			r.fault(member, "The name is not allowed. "+nameFault)
+		case kind == jsondoc.Number || kind == jsondoc.True || kind == jsondoc.False:
+			metadata[name] = r.checked(member, member.Text(), maxMetadataValue)
+		default:
+			metadata[name] = r.text(member, maxMetadataValue)
 		}
 	}
+	return metadata
+}
+
+func withoutEmptyValues(metadata map[string]string) map[string]string {
+	maps.DeleteFunc(metadata, func(_, value string) bool { return value == "" })
 	return metadata
 }

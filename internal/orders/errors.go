@@ -30,8 +30,20 @@ type FaultError struct {
 func (e *FaultError) Error() string { return fmt.Sprintf("%v: %v", e.Kind, e.Faults) }
 func (e *FaultError) Unwrap() error { return e.Kind }
 
-// A ChangedError says whether the revision or the state stands in the way.
-type ChangedError struct{ Detail string }
+// A Cause is why an order is not as a step needs it.
+type Cause string
+
+// The causes of a [ChangedError].
+const (
+	StaleRevision Cause = "revision" // A fresh review can help.
+	WrongStatus   Cause = "status"   // The step is not allowed, whatever the revision.
+)
+
+// A ChangedError says whether the revision or the status stands in the way.
+type ChangedError struct {
+	Cause  Cause
+	Detail string
+}
 
 func (e *ChangedError) Error() string { return e.Detail }
 func (e *ChangedError) Unwrap() error { return ErrChanged }

@@ -12,7 +12,16 @@ const (
 	OrderConfirmed EventType = "order.confirmed"
 	OrderFulfilled EventType = "order.fulfilled"
 	OrderCancelled EventType = "order.cancelled"
+	OrderAmended   EventType = "order.amended"
+	OrderShipped   EventType = "order.shipped"
+	OrderReturned  EventType = "order.returned"
+	OrderErased    EventType = "order.erased"
 )
+
+// EventTypes lists the types of event.
+func EventTypes() []EventType {
+	return []EventType{OrderCreated, OrderUpdated, OrderConfirmed, OrderFulfilled, OrderCancelled, OrderAmended, OrderShipped, OrderReturned, OrderErased}
+}
 
 // An Event is the step that gave an order one of its revisions.
 type Event struct {

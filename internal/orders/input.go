@@ -1,10 +1,6 @@
 package orders
 
-import (
-	"strings"
-
-	"onceward/internal/jsondoc"
-)
+import "onceward/internal/jsondoc"
 
 // Input is a valid, priced order that has not been created yet.
 type Input struct {
@@ -12,6 +8,8 @@ type Input struct {
 	Confirmed bool
 	Contents  Contents
 }
+
+var newOrderMembers = append([]string{"id", "status"}, contentMembers...)
 
 // ReadInput reads a new order. Its error is a *FaultError.
 func ReadInput(members jsondoc.Members) (Input, error) {
@@ -39,13 +37,11 @@ func ReadInput(members jsondoc.Members) (Input, error) {
 }
 
 func (r *reader) id(v jsondoc.Value) string {
-	if blank(v) {
-		return ""
-	}
-	if v.Kind() != jsondoc.String || !ValidID(v.Text()) {
+	id, isCode := codeOf(v)
+	if !blank(v) && (!isCode || !ValidID(id)) {
 		r.fault(v, "Must be a string of "+IDRule+".")
 	}
-	return strings.Clone(v.Text())
+	return id
 }
 
 func (r *reader) confirmed(v jsondoc.Value) bool {
@@ -54,62 +50,4 @@ func (r *reader) confirmed(v jsondoc.Value) bool {
 		r.fault(v, `A new order's status is "draft" or "confirmed".`)
 	}
 	return status == Confirmed
-}
-
-// An Edit replaces some members of a draft. Each is valid by itself; whether
-// they suit the order is known only when they are merged with it.
-type Edit struct{ members jsondoc.Members }
-
-// ReadEdit reads the members to replace. Its error is a *FaultError.
-func ReadEdit(members jsondoc.Members) (Edit, error) {
-	var r reader
-	var sent Contents
-	count := 0
-	for name, v := range members {
-		if !r.content(&sent, name, v) {
-			r.unknown(name, v, contentMembers)
-		}
-		count++
-	}
-	if count == 0 {
-		r.faultAt("", "Send at least one member to change: "+strings.Join(contentMembers, ", ")+".")
-	}
-	return Edit{members}, r.err()
-}
-
-func (e Edit) mergedWith(old Contents) (Contents, error) {
-	var r reader
-	merged := old
-	for name, v := range e.members {
-		r.content(&merged, name, v)
-	}
-	digits := old.Total.digits // The table may have dropped this currency since.
-	if merged.Currency != old.Currency {
-		digits = currencyDigits(merged.Currency)
-	}
-	r.price(&merged, digits)
-	return merged, r.err()
-}
-
-// ReadReason reads a cancellation's optional reason. Its error is a *FaultError.
-func ReadReason(members jsondoc.Members) (string, error) {
-	var r reader
-	var reason string
-	for name, v := range members {
-		if name == "reason" {
-			reason = r.text(v, maxLongText)
-		} else {
-			r.unknown(name, v, []string{"reason"})
-		}
-	}
-	return reason, r.err()
-}
-
-// ReadNothing refuses every member, for the steps that take no input.
-func ReadNothing(members jsondoc.Members) error {
-	var r reader
-	for name, v := range members {
-		r.unknown(name, v, nil)
-	}
-	return r.err()
 }

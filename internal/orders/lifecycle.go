@@ -5,14 +5,30 @@ import (
 	"slices"
 
 	"github.com/google/uuid"
+
+	"onceward/internal/jsondoc"
 )
 
-// A Change is an order's next revision and the events that lead to it.
-type Change struct {
-	Order  Order
-	From   int64 // The revision that was read; 0 creates.
-	Events []Event
+// A Revision is an order as one event left it.
+type Revision struct {
+	Order Order
+	Event Event
 }
+
+// A Change is the revisions that one request makes, oldest first. There are
+// two when an order is created confirmed, or when a shipment completes it.
+type Change []Revision
+
+// Order returns the order as the change leaves it.
+func (c Change) Order() *Order { return &c[len(c)-1].Order }
+
+// A Step takes an order to its next revision. Each has a function, such as
+// [ReadConfirm], that reads a request's members and returns the step they ask
+// for. That function's error is a *FaultError.
+type Step func(o Order, now Time, happened History) (Change, error)
+
+// A History reports whether the order has ever had an event of some type.
+type History func(EventType) (bool, error)
 
 // Create makes a draft, and confirms it in the same change if in asks for that.
 func Create(in Input, now Time) (Change, error) {
@@ -24,39 +40,29 @@ func Create(in Input, now Time) (Change, error) {
 	if !in.Confirmed {
 		return created, nil
 	}
-	confirmed, err := created.Order.Confirm(now)
+	confirmed, err := confirm(*created.Order(), now, nil)
 	if err != nil {
-		return Change{}, err
+		return nil, err
 	}
-	return Change{Order: confirmed.Order, Events: append(created.Events, confirmed.Events...)}, nil
+	return append(created, confirmed...), nil
 }
 
 // Expect refuses to go on unless o is the revision that the caller reviewed.
-func (o Order) Expect(revision int64) error {
+func (o *Order) Expect(revision int64) error {
 	if o.Revision == revision {
 		return nil
 	}
-	return &ChangedError{fmt.Sprintf(
+	return &ChangedError{StaleRevision, fmt.Sprintf(
 		"The order is at revision %d, not the expected %d. Review it as it is now, then send a new request with a new key.",
 		o.Revision, revision)}
 }
 
-// Edit changes a draft's contents.
-func (o Order) Edit(edit Edit, now Time) (Change, error) {
-	err := o.allow("edited", Draft)
-	if err != nil {
-		return Change{}, err
-	}
-	if o.Contents, err = edit.mergedWith(o.Contents); err != nil {
-		return Change{}, err
-	}
-	return o.advance(Draft, OrderUpdated, now), nil
-}
+// ReadConfirm reads the step that agrees to a complete draft.
+func ReadConfirm(members jsondoc.Members) (Step, error) { return confirm, readNothing(members) }
 
-// Confirm commits to a draft that is complete.
-func (o Order) Confirm(now Time) (Change, error) {
-	if err := o.allow("confirmed", Draft); err != nil {
-		return Change{}, err
+func confirm(o Order, now Time, _ History) (Change, error) {
+	if err := o.allow("be confirmed", Draft); err != nil {
+		return nil, err
 	}
 	var faults []Fault
 	if len(o.Items) == 0 {
@@ -66,45 +72,71 @@ func (o Order) Confirm(now Time) (Change, error) {
 		faults = append(faults, Fault{"/total", fmt.Sprintf("The total is %s; lower the discount before confirming.", o.Total)})
 	}
 	if faults != nil {
-		return Change{}, &FaultError{ErrUnfit, faults}
+		return nil, &FaultError{ErrUnfit, faults}
 	}
 	return o.advance(Confirmed, OrderConfirmed, now), nil
 }
 
-// Fulfill completes a confirmed order.
-func (o Order) Fulfill(now Time) (Change, error) {
-	if err := o.allow("fulfilled", Confirmed); err != nil {
-		return Change{}, err
-	}
-	return o.advance(Fulfilled, OrderFulfilled, now), nil
+// ReadFulfill reads the step that completes a confirmed order.
+func ReadFulfill(members jsondoc.Members) (Step, error) {
+	return func(o Order, now Time, _ History) (Change, error) {
+		if err := o.allow("be fulfilled", Confirmed); err != nil {
+			return nil, err
+		}
+		return o.advance(Fulfilled, OrderFulfilled, now), nil
+	}, readNothing(members)
 }
 
-// Cancel ends an order that has not been fulfilled.
-func (o Order) Cancel(reason string, now Time) (Change, error) {
-	if err := o.allow("cancelled", Draft, Confirmed); err != nil {
-		return Change{}, err
+// ReadCancel reads the step that ends an order before it is fulfilled.
+func ReadCancel(members jsondoc.Members) (Step, error) {
+	var r reader
+	var reason string
+	for name, v := range members {
+		if name == "reason" {
+			reason = r.text(v, maxLongText)
+		} else {
+			r.unknown(name, v, []string{"reason"})
+		}
 	}
-	o.CancelReason = reason
-	return o.advance(Cancelled, OrderCancelled, now), nil
+	return func(o Order, now Time, _ History) (Change, error) {
+		if err := o.allow("be cancelled", Draft, Confirmed); err != nil {
+			return nil, err
+		}
+		o.CancelReason = reason
+		return o.advance(Cancelled, OrderCancelled, now), nil
+	}, r.err()
 }
 
-func (o Order) allow(step string, from ...Status) error {
-	if slices.Contains(from, o.Status) {
+// readNothing refuses every member, for the steps that take no input.
+func readNothing(members jsondoc.Members) error {
+	var r reader
+	for name, v := range members {
+		r.unknown(name, v, nil)
+	}
+	return r.err()
+}
+
+// allow refuses an action, such as "be edited", unless the order has one of the statuses.
+func (o *Order) allow(action string, statuses ...Status) error {
+	if slices.Contains(statuses, o.Status) {
 		return nil
 	}
-	allowed := from[0]
-	for _, status := range from[1:] {
+	allowed := statuses[0]
+	for _, status := range statuses[1:] {
 		allowed += " or " + status
 	}
-	return &ChangedError{fmt.Sprintf("The order's status is %s, and only a %s order can be %s.", o.Status, allowed, step)}
+	return &ChangedError{WrongStatus, fmt.Sprintf("The order's status is %s, and only a %s order can %s.", o.Status, allowed, action)}
 }
 
-func (o Order) advance(status Status, what EventType, now Time) Change {
-	from := o.Revision
-	// Replicas' clocks differ, and an order's history must not run backwards.
-	o.Status, o.Revision, o.UpdatedAt = status, from+1, max(now, o.UpdatedAt)
-	event := Event{ID: newID(), Type: what, OrderID: o.ID, Revision: o.Revision, Status: status, At: o.UpdatedAt}
-	return Change{Order: o, From: from, Events: []Event{event}}
+// nextTime is the time of the order's next revision. Replicas' clocks differ,
+// and an order's history must not run backwards.
+func (o *Order) nextTime(now Time) Time { return max(now, o.UpdatedAt) }
+
+// advance returns the next revision, and leaves o as it is.
+func (o *Order) advance(status Status, what EventType, now Time) Change {
+	next := *o
+	next.Status, next.Revision, next.UpdatedAt = status, o.Revision+1, o.nextTime(now)
+	return Change{{next, Event{ID: newID(), Type: what, OrderID: o.ID, Revision: next.Revision, Status: status, At: next.UpdatedAt}}}
 }
 
 // newID cannot fail, because reading from crypto/rand cannot.

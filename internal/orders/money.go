@@ -3,6 +3,7 @@ package orders
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 
@@ -15,6 +16,7 @@ const (
 
 	inputDigits = 12 // An input amount is below 10^12,
 	totalDigits = 15 // and a total below 10^15.
+	inputLimit  = 1_000_000_000_000
 	totalLimit  = 1_000_000_000_000_000
 )
 
@@ -35,44 +37,63 @@ var (
 	errTooFine    = errors.New("too many decimals")
 )
 
-// parseAmount reads digits with at most one point, after an optional minus.
+// isPlainDecimal reports whether text is digits with at most one point.
+func isPlainDecimal(text string) bool {
+	digits := strings.Replace(text, ".", "", 1)
+	return digits != "" && !strings.ContainsFunc(digits, func(c rune) bool { return c < '0' || c > '9' })
+}
+
+// parseAmount reads a plain decimal, after an optional minus. It must be exact.
 func parseAmount(text string, wholeDigits int) (Amount, error) {
-	whole, fraction, _ := strings.Cut(strings.TrimPrefix(text, "-"), ".")
-	if len(whole)+len(fraction) == 0 || !allDigits(whole) || !allDigits(fraction) {
+	if !isPlainDecimal(strings.TrimPrefix(text, "-")) {
 		return Amount{}, errNotDecimal
+	}
+	if d, _ := jsondoc.ParseDecimal(text); d.Exponent < -maxDecimals {
+		return Amount{}, errTooFine
 	}
 	return amountOfNumber(text, wholeDigits)
 }
 
-func allDigits(text string) bool {
-	return !strings.ContainsFunc(text, func(c rune) bool { return c < '0' || c > '9' })
-}
-
-// amountOfNumber checks size and precision before it does any arithmetic.
+// amountOfNumber reads a JSON number. Floating-point arithmetic leaves noise such
+// as 19.989999999999998, so a number within a billionth of an amount is that amount.
 func amountOfNumber(number string, wholeDigits int) (Amount, error) {
 	d, ok := jsondoc.ParseDecimal(number)
-	point := int64(len(d.Digits)) + d.Exponent
-	switch {
-	case d.Exponent < -maxDecimals:
-		return Amount{}, errTooFine
-	case !ok || point > int64(wholeDigits):
-		return Amount{}, errTooLarge
-	}
-	var a Amount
-	for i, digit := range d.Digits {
-		if decimal := int64(i) - point + 1; decimal > 0 {
-			a.micros += int64(digit-'0') * powersOfTen[maxDecimals-decimal]
-		} else {
-			a.units = a.units*10 + int64(digit-'0')
+	if d.Exponent < -maxDecimals {
+		if double, _ := strconv.ParseFloat(number, 64); double == 0 {
+			return Amount{}, errTooFine // No double is so small, so this is not noise.
 		}
 	}
-	for range d.Exponent {
-		a.units *= 10
+	if !ok || int64(len(d.Digits))+d.Exponent > int64(wholeDigits) {
+		return Amount{}, errTooLarge
+	}
+
+	a := Amount{units: d.DigitsAt(wholeDigits-1, 0), micros: d.DigitsAt(-1, -maxDecimals)}
+	billionths, hasMore := d.DigitsAt(-7, -9), d.Exponent < -9
+	if billionths == 999 {
+		a = a.plus(Amount{micros: 1})
+	} else if billionths > 1 || billionths == 1 && hasMore {
+		return Amount{}, errTooFine
+	}
+	if a.units >= int64(math.Pow10(wholeDigits)) {
+		return Amount{}, errTooLarge
 	}
 	if d.Negative {
 		return a.negated(), nil
 	}
 	return a, nil
+}
+
+// orZero returns an optional amount's value.
+func orZero(a *Amount) Amount {
+	if a == nil {
+		return Amount{}
+	}
+	return *a
+}
+
+// minorUnit is a currency's smallest amount, such as a penny.
+func minorUnit(digits int) Amount {
+	return Amount{0, powersOfTen[maxDecimals-digits], digits}.carried()
 }
 
 func (a Amount) plus(b Amount) Amount {
@@ -102,10 +123,12 @@ func (a Amount) carried() Amount {
 	return Amount{a.units + a.micros/microsPerUnit, a.micros % microsPerUnit, a.digits}
 }
 
-func (a Amount) in(digits int) Amount { return Amount{a.units, a.micros, digits} }
-func (a Amount) equals(b Amount) bool { return a.units == b.units && a.micros == b.micros }
-func (a Amount) negative() bool       { return a.units < 0 }
-func (a Amount) pastTotalLimit() bool { return a.units >= totalLimit }
+func (a Amount) minus(b Amount) Amount { return a.plus(b.negated()) }
+func (a Amount) exceeds(b Amount) bool { return b.minus(a).negative() }
+func (a Amount) in(digits int) Amount  { return Amount{a.units, a.micros, digits} }
+func (a Amount) equals(b Amount) bool  { return a.units == b.units && a.micros == b.micros }
+func (a Amount) negative() bool        { return a.units < 0 }
+func (a Amount) pastTotalLimit() bool  { return a.units >= totalLimit }
 
 // AppendText writes the currency's digits, and more where a unit price needs them.
 func (a Amount) AppendText(b []byte) ([]byte, error) {

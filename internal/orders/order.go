@@ -4,9 +4,9 @@
 package orders
 
 import (
-	"strconv"
 	"strings"
-	"time"
+	"unicode"
+	"unicode/utf8"
 )
 
 // Status is where an order stands in its life.
@@ -29,88 +29,82 @@ type Order struct {
 	Status   Status `json:"status"`
 	Revision int64  `json:"revision"`
 	Contents
-	CancelReason string `json:"cancelReason,omitzero"`
-	CreatedAt    Time   `json:"createdAt"`
-	UpdatedAt    Time   `json:"updatedAt"`
+	Shipments    []Shipment `json:"shipments,omitempty"`
+	Returns      []Return   `json:"returns,omitempty"`
+	CancelReason string     `json:"cancelReason,omitzero"`
+	CreatedAt    Time       `json:"createdAt"`
+	UpdatedAt    Time       `json:"updatedAt"`
+	ErasedAt     *Time      `json:"erasedAt,omitzero"`
 }
 
 // Contents are what a caller writes, with the totals that follow from it.
 type Contents struct {
 	Currency        string            `json:"currency"`
 	Customer        Customer          `json:"customer,omitzero"`
+	BillingAddress  Address           `json:"billingAddress,omitzero"`
 	ShippingAddress Address           `json:"shippingAddress,omitzero"`
 	Items           []Item            `json:"items"`
 	Subtotal        Amount            `json:"subtotal"`
 	Shipping        *Amount           `json:"shipping,omitzero"`
 	Tax             *Amount           `json:"tax,omitzero"`
+	IncludedTax     *Amount           `json:"includedTax,omitzero"`
 	Discount        *Amount           `json:"discount,omitzero"`
 	Total           Amount            `json:"total"`
 	Note            string            `json:"note,omitzero"`
 	Metadata        map[string]string `json:"metadata,omitempty"`
+	PlacedAt        *Time             `json:"placedAt,omitzero"`
 }
 
 // A Customer is who placed an order.
 type Customer struct {
-	ID    string `json:"id,omitzero"`
-	Name  string `json:"name,omitzero"`
-	Email string `json:"email,omitzero"`
+	ID      string `json:"id,omitzero"`
+	Name    string `json:"name,omitzero"`
+	Company string `json:"company,omitzero"`
+	Email   string `json:"email,omitzero"`
+	Phone   string `json:"phone,omitzero"`
 }
 
-// An Address is where an order goes.
+// An Address is where an order or its bill goes.
 type Address struct {
 	Name       string `json:"name,omitzero"`
+	Company    string `json:"company,omitzero"`
 	Line1      string `json:"line1,omitzero"`
 	Line2      string `json:"line2,omitzero"`
 	City       string `json:"city,omitzero"`
 	Region     string `json:"region,omitzero"`
 	PostalCode string `json:"postalCode,omitzero"`
 	Country    string `json:"country,omitzero"`
+	Phone      string `json:"phone,omitzero"`
 }
 
-// An Item is one line of an order.
+// An Item is one line of an order. Its Tax and Discount are its shares of the
+// order's, and are not part of its Total.
 type Item struct {
-	SKU       string `json:"sku"`
-	Name      string `json:"name,omitzero"`
-	Quantity  int64  `json:"quantity"`
-	UnitPrice Amount `json:"unitPrice"`
-	Total     Amount `json:"total"`
+	SKU       string  `json:"sku"`
+	Name      string  `json:"name,omitzero"`
+	Quantity  int64   `json:"quantity"`
+	UnitPrice Amount  `json:"unitPrice"`
+	Total     Amount  `json:"total"`
+	Tax       *Amount `json:"tax,omitzero"`
+	Discount  *Amount `json:"discount,omitzero"`
 }
+
+// Date is when the order was placed or, if that is not known, when it was created.
+func (o *Order) Date() Time {
+	if o.PlacedAt != nil {
+		return *o.PlacedAt
+	}
+	return o.CreatedAt
+}
+
+const maxID = 100
 
 // IDRule says in words what [ValidID] accepts.
-const IDRule = "1 to 100 of A-Z a-z 0-9 . _ : -, starting with a letter or digit"
+const IDRule = `1 to 100 characters, with no control characters and no white space at either end, and not "." or ".."`
 
-// ValidID reports whether an order could have this ID.
+// ValidID reports whether an order could have this ID. Clients drop "." and
+// ".." from a URL, so an order with such an ID could never be reached.
 func ValidID(id string) bool {
-	for i, c := range id {
-		alphanumeric := 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || '0' <= c && c <= '9'
-		if !alphanumeric && (i == 0 || !strings.ContainsRune("._:-", c)) {
-			return false
-		}
-	}
-	return id != "" && len(id) <= 100
-}
-
-// A Time is microseconds since 1970. Its text is RFC 3339 in UTC at a fixed
-// width, so that times also sort as strings.
-type Time int64
-
-// At returns t as a Time.
-func At(t time.Time) Time { return Time(t.UnixMicro()) }
-
-// AppendText implements [encoding.TextAppender].
-func (t Time) AppendText(b []byte) ([]byte, error) {
-	// Package time is quick only for its own layouts, and none has six fixed decimals.
-	instant := time.UnixMicro(int64(t)).UTC()
-	b = instant.AppendFormat(b, time.RFC3339)
-	point := len(b) - len("Z")
-	b = strconv.AppendInt(b[:point], int64(1e6+instant.Nanosecond()/1e3), 10)
-	b[point] = '.' // Over the 1 that kept the leading zeros.
-	return append(b, 'Z'), nil
-}
-
-// UnmarshalText implements [encoding.TextUnmarshaler].
-func (t *Time) UnmarshalText(text []byte) error {
-	parsed, err := time.Parse(time.RFC3339, string(text))
-	*t = At(parsed)
-	return err
+	return id != "" && id != "." && id != ".." && id == strings.TrimSpace(id) &&
+		utf8.ValidString(id) && utf8.RuneCountInString(id) <= maxID && !strings.ContainsFunc(id, unicode.IsControl)
 }

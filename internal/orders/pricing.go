@@ -21,29 +21,35 @@ func (r *reader) price(c *Contents, digits int) {
 	c.Items = slices.Clone(c.Items)
 	c.Subtotal = Amount{digits: digits}
 	for i := range c.Items {
-		if r.priceItem(i, &c.Items[i], digits) {
+		if r.priceItem(i, &c.Items[i], c.Currency, digits) {
 			c.Subtotal = c.Subtotal.plus(c.Items[i].Total)
 		} else {
 			r.sumUnknown = true
 		}
 	}
-	shipping := r.charge("/shipping", &c.Shipping, c.Currency, digits)
-	tax := r.charge("/tax", &c.Tax, c.Currency, digits)
-	discount := r.charge("/discount", &c.Discount, c.Currency, digits)
-	c.Total = c.Subtotal.plus(shipping).plus(tax).plus(discount.negated())
+	c.Shipping = r.inCurrency("/shipping", c.Shipping, c.Currency, digits)
+	c.Tax = r.coverLines("tax", r.inCurrency("/tax", c.Tax, c.Currency, digits), c.Items, lineTax, digits)
+	c.IncludedTax = r.inCurrency("/includedTax", c.IncludedTax, c.Currency, digits)
+	c.Discount = r.coverLines("discount", r.inCurrency("/discount", c.Discount, c.Currency, digits), c.Items, lineDiscount, digits)
+	c.Total = c.Subtotal.plus(orZero(c.Shipping)).plus(orZero(c.Tax)).minus(orZero(c.Discount))
 
-	switch {
-	case c.Subtotal.pastTotalLimit():
+	if c.Subtotal.pastTotalLimit() {
 		r.faultAt("/items", pastLimit("The sum of the items", c.Subtotal))
-	case r.sumUnknown:
-	case c.Total.pastTotalLimit():
+		return
+	}
+	if r.sumUnknown {
+		return
+	}
+	r.compare("subtotal", r.statedSubtotal, c.Subtotal)
+	if c.Total.pastTotalLimit() {
 		r.faultAt("/total", pastLimit("The total", c.Total))
-	default:
-		r.compare(r.statedTotal, c.Total)
+	} else {
+		r.compare("total", r.statedTotal, c.Total)
 	}
 }
 
-func (r *reader) priceItem(index int, item *Item, digits int) bool {
+// priceItem reports whether the item could be priced.
+func (r *reader) priceItem(index int, item *Item, code string, digits int) bool {
 	if item.Quantity == 0 {
 		return false
 	}
@@ -53,31 +59,41 @@ func (r *reader) priceItem(index int, item *Item, digits int) bool {
 		r.faultAt(fmt.Sprintf("/items/%d", index), pastLimit("The quantity times the unitPrice", item.Total))
 		return false
 	}
-	r.compare(r.statedItemTotals[index], item.Total)
+	r.compare("total", r.statedItemTotals[index], item.Total)
+	if item.Tax != nil {
+		item.Tax = r.inCurrency(fmt.Sprintf("/items/%d/tax", index), item.Tax, code, digits)
+	}
+	if item.Discount != nil {
+		pointer := fmt.Sprintf("/items/%d/discount", index)
+		item.Discount = r.inCurrency(pointer, item.Discount, code, digits)
+		if item.Discount.exceeds(item.Total) {
+			r.faultAt(pointer, fmt.Sprintf("Must be at most the line's total, %s.", item.Total))
+			r.sumUnknown = true
+		}
+	}
 	return true
 }
 
-// charge puts an optional amount into the currency's digits and returns it, or zero.
-func (r *reader) charge(pointer string, field **Amount, code string, digits int) Amount {
-	if *field == nil {
-		return Amount{}
+// inCurrency returns a copy of an optional amount, with the currency's digits.
+func (r *reader) inCurrency(pointer string, optional *Amount, code string, digits int) *Amount {
+	if optional == nil {
+		return nil
 	}
-	a := (*field).in(digits)
+	a := optional.in(digits)
 	if !a.equals(a.rounded()) {
 		r.faultAt(pointer, fmt.Sprintf("%s is finer than %s, which has %d decimals; round it.", a, code, digits))
 		r.sumUnknown = true
 	}
-	*field = &a
-	return a
+	return &a
 }
 
-func (r *reader) compare(stated jsondoc.Value, computed Amount) {
+func (r *reader) compare(name string, stated jsondoc.Value, computed Amount) {
 	if stated.Kind() == jsondoc.Absent {
 		return
 	}
 	if a, err := amountOf(stated, totalDigits); err != nil || !a.equals(computed) {
-		r.fault(stated, fmt.Sprintf("The total sent is %s, but the computed one is %q. Mend the amounts, or leave total out.",
-			jsondoc.Quote(stated.Text()), computed))
+		r.fault(stated, fmt.Sprintf("The %[1]s sent is %[2]s, but the computed one is %[3]q. Mend the amounts, or leave %[1]s out.",
+			name, jsondoc.Quote(stated.Text()), computed))
 	}
 }
 

@@ -1,6 +1,7 @@
 package orders
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -21,8 +22,9 @@ const (
 type reader struct {
 	faults []Fault
 
-	statedTotal      jsondoc.Value
-	statedItemTotals map[int]jsondoc.Value
+	// Totals that the caller sent, to be checked once the order is priced.
+	statedSubtotal, statedTotal jsondoc.Value
+	statedItemTotals            map[int]jsondoc.Value
 	// sumUnknown keeps one wrong amount from also being reported as a wrong total.
 	sumUnknown bool
 }
@@ -49,13 +51,14 @@ func (r *reader) fault(v jsondoc.Value, detail string) {
 }
 
 // blank reports whether v is one of the ways to say that there is no value.
+// PHP writes an empty object as [].
 func blank(v jsondoc.Value) bool {
 	switch v.Kind() {
 	case jsondoc.Absent, jsondoc.Null:
 		return true
 	case jsondoc.String:
 		return v.Text() == ""
-	case jsondoc.Object:
+	case jsondoc.Object, jsondoc.Array:
 		return v.Len() == 0
 	default:
 		return false
@@ -83,14 +86,58 @@ func (r *reader) object(v jsondoc.Value) bool {
 	return v.Kind() == jsondoc.Object
 }
 
-func (r *reader) text(v jsondoc.Value, limit int) string {
-	if v.Kind() != jsondoc.String {
-		if !blank(v) {
-			r.fault(v, "Must be a string, in double quotes.")
-		}
-		return ""
+// objectWith is like object, and also refuses the members that are not known.
+func (r *reader) objectWith(v jsondoc.Value, known []string) bool {
+	for name, member := range v.Members(known...) {
+		r.unknown(name, member, known)
 	}
-	text := v.Text()
+	return r.object(v)
+}
+
+// required reports whether a member that parent must have is there.
+func (r *reader) required(parent jsondoc.Value, name string, member jsondoc.Value, detail string) bool {
+	if blank(member) && !r.full() {
+		r.faultAt(parent.Pointer()+"/"+name, detail)
+	}
+	return !blank(member)
+}
+
+func (r *reader) text(v jsondoc.Value, limit int) string {
+	if v.Kind() == jsondoc.String {
+		return r.checked(v, v.Text(), limit)
+	}
+	if !blank(v) {
+		r.fault(v, "Must be a string, in double quotes.")
+	}
+	return ""
+}
+
+// code reads text that other systems often keep as a number, such as a postcode.
+func (r *reader) code(v jsondoc.Value) string {
+	text, isCode := codeOf(v)
+	if !isCode && !blank(v) {
+		r.fault(v, "Must be a string, in double quotes, or a whole number that is not negative.")
+	}
+	return r.checked(v, text, maxText)
+}
+
+// codeOf returns a string as it is, and a whole number as its digits.
+func codeOf(v jsondoc.Value) (string, bool) {
+	if v.Kind() == jsondoc.String {
+		return v.Text(), true
+	}
+	if v.Kind() != jsondoc.Number {
+		return "", false
+	}
+	d, ok := jsondoc.ParseDecimal(v.Text())
+	if !ok || d.Negative || d.Exponent < 0 || d.Exponent > maxText {
+		return "", false
+	}
+	return cmp.Or(d.Digits, "0") + strings.Repeat("0", int(d.Exponent)), true
+}
+
+// checked returns v's text if it can be stored.
+func (r *reader) checked(v jsondoc.Value, text string, limit int) string {
 	if detail := textFault(text, limit); detail != "" {
 		r.fault(v, detail)
 		return ""
@@ -110,9 +157,33 @@ func textFault(text string, limit int) string {
 	return ""
 }
 
-// ValidCustomerID reports whether a customer could have this ID.
-func ValidCustomerID(id string) bool {
-	return utf8.ValidString(id) && textFault(id, maxText) == ""
+// ValidText reports whether a customer's ID or e-mail address could be this text.
+func ValidText(text string) bool {
+	return utf8.ValidString(text) && textFault(text, maxText) == ""
+}
+
+// wholeNumber reads 2, 2.0, "2" or "2.0". It returns 0 after a fault, whose detail ends with the hint.
+func (r *reader) wholeNumber(v jsondoc.Value, most int64, hint string) int64 {
+	if v.Kind() == jsondoc.Number || v.Kind() == jsondoc.String && isPlainDecimal(v.Text()) {
+		if n, ok := jsondoc.ParseWholeNumber(v.Text(), 1, most); ok {
+			return n
+		}
+	} else {
+		hint = " Write digits only, with no comma or space."
+	}
+	r.fault(v, fmt.Sprintf("Must be a whole number from 1 to %d.%s", most, hint))
+	return 0
+}
+
+func (r *reader) optionalTime(v jsondoc.Value) *Time {
+	if blank(v) {
+		return nil
+	}
+	t, _, err := ParseTime(v.Text())
+	if err != nil {
+		r.fault(v, TimeRule)
+	}
+	return &t
 }
 
 func amountOf(v jsondoc.Value, wholeDigits int) (Amount, error) {
