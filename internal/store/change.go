@@ -1,44 +1,60 @@
 package store
 
 import (
-	"bytes"
-	"strings"
-
-	"github.com/go-json-experiment/json"
+	"fmt"
+	"slices"
 
 	"onceward/internal/orders"
 )
 
-// A Change is an order's change as stores keep it. It is encoded before the
-// commit, by its own request, so that the one writer has only bytes to move.
+// A Change is an order's change as stores take it. Its own request encodes it
+// before the commit, so that a store's one writer has only bytes to move.
 type Change struct {
-	OrderID string
-	OrderFilter
-	From     int64 // The revision that was read; 0 creates.
-	Revision int64
-	Document []byte // The order's JSON.
-	Summary  []byte
-	Events   []orders.Event
+	Before    *orders.Order // As it was read. Nil if the change creates the order.
+	After     *orders.Order
+	Revisions []Revision // Oldest first.
+	Actor     string     // The name of the token that asked for it.
+
+	answer []byte
 }
 
-// Stage encodes a change for Commit.
-func Stage(change orders.Change) Change {
-	order := &change.Order
-	var summary [512]byte
-	return Change{
-		OrderID:     order.ID,
-		OrderFilter: OrderFilter{order.Status, strings.Clone(order.Customer.ID)},
-		From:        change.From,
-		Revision:    order.Revision,
-		Document:    order.AppendJSON(make([]byte, 0, 256+128*len(order.Items))),
-		Summary:     bytes.Clone(order.AppendSummaryJSON(summary[:0])),
-		Events:      change.Events,
+// A Revision is an event, and the order's document as the event left it.
+type Revision struct {
+	Event    orders.Event
+	Document []byte
+}
+
+// NewChange encodes a change for Commit.
+func NewChange(before *orders.Order, change orders.Change, actor string) (Change, error) {
+	c := Change{Before: before, After: change.Order(), Revisions: make([]Revision, len(change)), Actor: actor}
+	for i := range change {
+		document, err := change[i].Order.Encode()
+		if err != nil {
+			return Change{}, fmt.Errorf("encoding an order: %w", err)
+		}
+		c.Revisions[i] = Revision{change[i].Event, document}
 	}
+	c.answer = Answer(c.Document())
+	return c, nil
 }
 
-// Decode reads an order that a store returned. Nothing is recomputed.
-func Decode(document []byte) (orders.Order, error) {
-	var order orders.Order
-	err := json.Unmarshal(document, &order)
-	return order, err
+// Answer implements [idempotency.Change].
+func (c Change) Answer() []byte { return c.answer }
+
+// Document returns the order's document after the change.
+func (c Change) Document() []byte { return c.Revisions[len(c.Revisions)-1].Document }
+
+// IsZero reports whether there is no change, as in a void.
+func (c Change) IsZero() bool { return c.After == nil }
+
+// From returns the revision that was read, or 0 if the change creates the order.
+func (c Change) From() int64 { return c.Revisions[0].Event.Revision - 1 }
+
+// Erases reports whether every earlier revision must lose its personal data.
+func (c Change) Erases() bool { return c.Revisions[0].Event.Type == orders.OrderErased }
+
+// Answer returns the body that carries an order's document. Replays are made
+// with it, so its bytes can never change.
+func Answer(document []byte) []byte {
+	return slices.Concat([]byte(`{"order":`), document, []byte(`}`))
 }

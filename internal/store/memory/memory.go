@@ -1,134 +1,178 @@
-// Package memory is the store that a restart forgets.
+// Package memory is the store that a restart forgets. It is for demos and tests,
+// and is the plain reference that the other stores are compared with.
 package memory
 
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"onceward/internal/idempotency"
+	"onceward/internal/orders"
 	"onceward/internal/store"
 )
 
-// Store implements [store.Store] in maps behind one lock.
+// Store implements [store.Store] in maps and slices behind one lock.
 type Store struct {
+	// Now is the clock by which records expire. Set it before the first call.
+	Now     func() time.Time
 	observe store.Observer
 
 	mu       sync.RWMutex
 	owners   map[string]*owner
-	last     map[string]int64 // Each owner's last event position.
+	records  map[idempotency.Key]*record
 	byExpiry []*record
+}
+
+type owner struct {
+	events  []*store.Event // By position, each with its document.
+	orders  map[string]*order
+	created []*order // Oldest first.
+}
+
+type order struct {
+	revisions []*store.Event
+	date      orders.Time
+}
+
+func (o *order) latest() *store.Event { return o.revisions[len(o.revisions)-1] }
+
+// A record has no body of its own, so that an erasure reaches replays too.
+type record struct {
+	idempotency.Record
+	revision *store.Event // Nil in a void.
 }
 
 // New returns an empty store. observe may be nil.
 func New(observe store.Observer) *Store {
-	return &Store{observe: observe, owners: map[string]*owner{}, last: map[string]int64{}}
+	return &Store{Now: time.Now, observe: observe, owners: map[string]*owner{}, records: map[idempotency.Key]*record{}}
 }
 
-// nobody stands in for an owner who has stored nothing. It is only read.
-var nobody owner
-
+// owner returns an empty owner for one who has stored nothing.
 func (s *Store) owner(name string) *owner {
 	if o := s.owners[name]; o != nil {
 		return o
 	}
-	return &nobody
+	return &owner{orders: map[string]*order{}}
+}
+
+func (s *Store) liveRecord(key idempotency.Key) *record {
+	if r := s.records[key]; r != nil && s.Now().Before(r.ExpiresAt) {
+		return r
+	}
+	return nil
 }
 
 // Lookup implements [store.Store].
 func (s *Store) Lookup(_ context.Context, key idempotency.Key) (idempotency.Record, bool, error) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	r := s.owner(key.Owner).records[key.Name]
-	if r == nil || r.expiresAt <= time.Now().UnixMicro() {
+	r := s.liveRecord(key)
+	if r == nil {
 		return idempotency.Record{}, false, nil
 	}
-	return r.unpack(), true, nil
+	found := r.Record
+	if r.revision != nil {
+		found.Response.Body = store.Answer(r.revision.Document)
+	}
+	return found, true, nil
 }
 
 // Commit implements [store.Store].
-func (s *Store) Commit(_ context.Context, record idempotency.Record, change store.Change) (bool, error) {
-	start := time.Now()
-	c := store.Commit{Record: record, Change: change}
-	s.commit(&c, pack(record))
+func (s *Store) Commit(_ context.Context, r idempotency.Record, change store.Change) (won bool, err error) {
 	if s.observe != nil {
-		s.observe(1, time.Since(start))
+		defer func(start time.Time) { s.observe(1, time.Since(start)) }(time.Now())
 	}
-	return c.Won, c.Err
-}
-
-func (s *Store) commit(c *store.Commit, packed *record) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	o := s.owners[c.Owner()]
-	if o == nil {
-		o = newOwner()
-		s.owners[c.Owner()] = o
+	hasKey, o := r.Key.Name != "", s.owner(r.Key.Owner)
+	if hasKey && !s.Now().Before(r.ExpiresAt) {
+		return false, store.ErrLate
 	}
-	if r := o.records[c.Record.Key.Name]; r != nil {
-		c.Standing.KeyExpiresAt = time.UnixMicro(r.expiresAt)
+	if s.liveRecord(r.Key) != nil || !change.IsZero() && o.revisionOf(change.After.ID) != change.From() {
+		return false, nil
 	}
-	if current := o.orders[c.Change.OrderID]; current != nil {
-		c.Standing.Revision = current.revision
-	}
-	if store.Decide([]*store.Commit{c}, s.last, time.Now()); !c.Won {
-		return
-	}
-	if c.HasRecord() {
-		o.records[packed.key().Name] = packed
-		// Records come in nearly the order in which they expire.
-		at := len(s.byExpiry)
-		for at > 0 && s.byExpiry[at-1].expiresAt > packed.expiresAt {
-			at--
+
+	r.Response.Body = nil
+	stored := &record{Record: r}
+	if !change.IsZero() {
+		if stored.revision, err = o.apply(r, change); err != nil {
+			return false, err
 		}
-		s.byExpiry = slices.Insert(s.byExpiry, at, packed)
+		s.owners[r.Key.Owner] = o
 	}
-	if c.HasChange() {
-		o.apply(c)
+	if hasKey {
+		s.addRecord(stored)
 	}
+	return true, nil
 }
 
-// Order implements [store.Store].
-func (s *Store) Order(_ context.Context, owner, id string) ([]byte, error) {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	if found := s.owner(owner).orders[id]; found != nil {
-		return found.document, nil
+func (o *owner) revisionOf(id string) int64 {
+	if found := o.orders[id]; found != nil {
+		return found.latest().Revision
 	}
-	return nil, nil
+	return 0
 }
 
-// Orders implements [store.Store].
-func (s *Store) Orders(_ context.Context, q store.OrderQuery) ([]store.Listed, error) {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	return s.owner(q.Owner).list(q), nil
+// apply stores a change, and returns its last revision.
+func (o *owner) apply(r idempotency.Record, change store.Change) (*store.Event, error) {
+	id := strings.Clone(change.After.ID) // It may be part of a whole request's body.
+	changed := o.orders[id]
+	if changed == nil {
+		changed = &order{}
+		o.orders[id], o.created = changed, append(o.created, changed)
+	}
+	if change.Erases() {
+		for _, earlier := range changed.revisions {
+			redacted, err := orders.Redact(earlier.Document)
+			if err != nil {
+				return nil, err
+			}
+			earlier.Document = redacted
+		}
+	}
+	for _, revision := range change.Revisions {
+		event := &store.Event{
+			Position: int64(len(o.events) + 1), Event: revision.Event, Document: revision.Document,
+			IdempotencyKey: r.Key.Name, CorrelationID: r.CorrelationID, Actor: change.Actor,
+		}
+		event.OrderID = id
+		o.events, changed.revisions = append(o.events, event), append(changed.revisions, event)
+	}
+	changed.date = change.After.Date()
+	return changed.latest(), nil
 }
 
-// Events implements [store.Store].
-func (s *Store) Events(_ context.Context, q store.EventQuery) ([]store.Event, error) {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
-	return s.owner(q.Owner).feed(q), nil
+func (s *Store) addRecord(r *record) {
+	s.records[r.Key] = r
+	// Records come in nearly the order in which they expire.
+	at := len(s.byExpiry)
+	for at > 0 && s.byExpiry[at-1].ExpiresAt.After(r.ExpiresAt) {
+		at--
+	}
+	s.byExpiry = slices.Insert(s.byExpiry, at, r)
 }
 
 // Sweep implements [store.Store].
 func (s *Store) Sweep(_ context.Context, limit int) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	swept, now := 0, time.Now().UnixMicro()
-	for swept < limit && len(s.byExpiry) > 0 && s.byExpiry[0].expiresAt <= now {
+	swept, now := 0, s.Now()
+	for swept < limit && len(s.byExpiry) > 0 && !now.Before(s.byExpiry[0].ExpiresAt) {
 		expired := s.byExpiry[0]
 		s.byExpiry[0], s.byExpiry = nil, s.byExpiry[1:]
-		// The key may have been recorded anew since.
-		if key := expired.key(); s.owners[key.Owner].records[key.Name] == expired {
-			delete(s.owners[key.Owner].records, key.Name)
+		if s.records[expired.Key] == expired { // The key may have been recorded anew since.
+			delete(s.records, expired.Key)
 			swept++
 		}
 	}
 	return swept, nil
 }
+
+// Scrub implements [store.Store]. Here an erasure's commit has done all the work.
+func (*Store) Scrub(context.Context) (bool, error) { return false, nil }
 
 // Ping implements [store.Store].
 func (*Store) Ping(context.Context) error { return nil }

@@ -2,6 +2,7 @@ package memory_test
 
 import (
 	"testing"
+	"time"
 
 	"onceward/internal/store"
 	"onceward/internal/store/memory"
@@ -9,8 +10,9 @@ import (
 )
 
 func TestSuite(t *testing.T) {
-	storetest.Run(t, func(*testing.T) (a, b store.Store) {
+	storetest.Run(t, func(_ *testing.T, now func() time.Time) (a, b store.Store) {
 		s := memory.New(nil)
+		s.Now = now
 		return s, s
 	})
 }

@@ -4,60 +4,78 @@ package postgres
 
 import (
 	"context"
-	"embed"
 	"errors"
 	"fmt"
 	"net"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
-	"github.com/jackc/pgx/v5/stdlib"
-	"github.com/pressly/goose/v3"
-	"github.com/pressly/goose/v3/lock"
 
 	"onceward/internal/store/sqlstore"
 )
 
-//go:embed migrations
-var migrations embed.FS
-
-// database implements [sqlstore.Database]. Writes, key look-ups and the probe
-// have a connection each, so that none of them queues behind other reads.
-type database struct {
-	readers, writer, lookups, probe *pgxpool.Pool
-}
+// connectTimeout is for each host. It is short, so that a request can still
+// reach the next host after one that is frozen.
+const connectTimeout = 2 * time.Second
 
 // errURL stands in for the parser's errors, which may quote the password.
 var errURL = errors.New("the PostgreSQL URL is not valid: write postgres://USER:PASSWORD@HOST:PORT/DATABASE, " +
 	"percent-encode any of @ : / ? # % in the password, and check its parameters and the files that they name")
 
-// Open connects to the database at url and migrates it. Its errors hold no password.
+// Open connects to the database at url, and creates or upgrades its tables as
+// needed. No error of this package holds a password.
 func Open(ctx context.Context, url string, options sqlstore.Options) (*sqlstore.Store, error) {
+	options = options.WithDefaults()
+	e, err := open(ctx, url, func(conn *pgx.Conn, format int64) error {
+		if encoding := conn.PgConn().ParameterStatus("server_encoding"); encoding != "UTF8" {
+			options.Logger.Warn("the database is not in UTF8, so it may refuse some keys and order IDs; create it with ENCODING 'UTF8'", "encoding", encoding)
+		}
+		return migrate(ctx, conn, format, options)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return sqlstore.New(e, options), nil
+}
+
+// OpenTarget opens the database that a copy goes to. It creates the tables, but upgrades none.
+func OpenTarget(ctx context.Context, url string) (sqlstore.Engine, error) {
+	return open(ctx, url, func(conn *pgx.Conn, format int64) error {
+		if format == 1 {
+			return sqlstore.ErrNotUpgraded
+		}
+		return migrate(ctx, conn, format, sqlstore.Options{}.WithDefaults())
+	})
+}
+
+// OpenSource opens the database that a copy comes from, and changes nothing.
+func OpenSource(ctx context.Context, url string) (sqlstore.Engine, error) {
+	return open(ctx, url, func(_ *pgx.Conn, format int64) error { return sqlstore.CheckCopySource(format) })
+}
+
+func open(ctx context.Context, url string, prepare func(conn *pgx.Conn, format int64) error) (sqlstore.Engine, error) {
 	config, err := parse(url)
 	if err != nil {
 		return nil, err
 	}
-	if err := migrate(ctx, config.ConnConfig); err != nil {
+	conn, err := pgx.ConnectConfig(ctx, config.ConnConfig)
+	if err != nil {
+		return nil, fmt.Errorf("%s: check the URL, that the database is running, and that the URL names its primary: %w", Describe(url), err)
+	}
+	defer func() { _ = conn.Close(ctx) }()
+	format, err := readFormat(ctx, conn)
+	if err == nil {
+		err = prepare(conn, format)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%s: %w", Describe(url), err)
 	}
-	var db database
-	if db.readers, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), config); err != nil {
-		return nil, err
-	}
-	for pool, statements := range map[**pgxpool.Pool][]string{&db.writer: preparedToWrite, &db.lookups: preparedToLookUp, &db.probe: nil} {
-		single := config.Copy()
-		single.MaxConns, single.MinConns, single.MinIdleConns = 1, 0, 0
-		if statements != nil {
-			single.AfterConnect = preparing(statements)
-		}
-		if *pool, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), single); err != nil {
-			return nil, err
-		}
-	}
-	return sqlstore.New(&db, options), nil
+	return newEngine(context.WithoutCancel(ctx), config)
 }
 
 // Describe names the database at url, without its credentials.
@@ -66,61 +84,42 @@ func Describe(url string) string {
 	if err != nil {
 		return "PostgreSQL"
 	}
-	c := config.ConnConfig
-	return fmt.Sprintf("PostgreSQL database %s at %s", c.Database, net.JoinHostPort(c.Host, strconv.Itoa(int(c.Port))))
+	return fmt.Sprintf("PostgreSQL database %s at %s", config.ConnConfig.Database, strings.Join(hosts(config.ConnConfig), ","))
+}
+
+func hosts(c *pgx.ConnConfig) []string {
+	all := []string{net.JoinHostPort(c.Host, strconv.Itoa(int(c.Port)))}
+	for _, fallback := range c.Fallbacks {
+		all = append(all, net.JoinHostPort(fallback.Host, strconv.Itoa(int(fallback.Port))))
+	}
+	return slices.Compact(all) // pgx lists a host twice if it may try both with and without TLS.
 }
 
 func parse(url string) (*pgxpool.Config, error) {
 	config, err := pgxpool.ParseConfig(url)
-	// A password that is not percent-encoded can end up in the host or the database.
-	if err != nil || strings.Contains(config.ConnConfig.Host+config.ConnConfig.Database, "@") {
+	// A password that is not percent-encoded can end up in a host or the database.
+	if err != nil || strings.Contains(strings.Join(hosts(config.ConnConfig), "")+config.ConnConfig.Database, "@") {
 		return nil, errURL
 	}
 	c := config.ConnConfig
 	// Unnamed statements leave nothing on a pooled connection, and are planned
 	// for their values and for the tables as large as they are now.
 	c.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
-	c.DescriptionCacheCapacity = 64
+	c.DescriptionCacheCapacity = 256
 	if c.ConnectTimeout == 0 {
-		c.ConnectTimeout = sqlstore.DefaultDeadline
+		c.ConnectTimeout = connectTimeout
 	}
 	if c.RuntimeParams["application_name"] == "" {
 		c.RuntimeParams["application_name"] = "onceward"
 	}
+	// A standby would give false answers, so target_session_attrs is overruled. A
+	// lone primary that is read-only is accepted, because it can still serve reads.
+	c.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsPrimary
+	if len(hosts(c)) > 1 {
+		c.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
+	}
+	c.OnNotice = noteCancelledWait
+	// A ping to a frozen server would use up a request's time. A dead connection is retried instead.
+	config.ShouldPing = func(context.Context, pgxpool.ShouldPingParams) bool { return false }
 	return config, nil
-}
-
-// migrate locks by a lease in a table, as an advisory lock is session state.
-func migrate(ctx context.Context, config *pgx.ConnConfig) (err error) {
-	db := stdlib.OpenDB(*config)
-	defer func() { err = errors.Join(err, db.Close()) }()
-	if err := db.PingContext(ctx); err != nil {
-		return fmt.Errorf("check the URL, and that the database is running: %w", err)
-	}
-	locker, err := lock.NewPostgresTableLocker(
-		lock.WithTableLeaseDuration(10*time.Second),
-		lock.WithTableHeartbeatInterval(2*time.Second),
-		lock.WithTableLockTimeout(100*time.Millisecond, 6000))
-	if err != nil {
-		return err
-	}
-	return sqlstore.Migrate(ctx, db, goose.DialectPostgres, migrations, goose.WithLocker(locker))
-}
-
-// Close does not wait for long: pgx gives a frozen server 15 seconds, and a
-// shutdown has less.
-func (d *database) Close() error {
-	closed := make(chan struct{})
-	go func() {
-		d.readers.Close()
-		d.writer.Close()
-		d.lookups.Close()
-		d.probe.Close()
-		close(closed)
-	}()
-	select {
-	case <-closed:
-	case <-time.After(time.Second):
-	}
-	return nil
 }

@@ -3,11 +3,13 @@ package postgres
 import (
 	"errors"
 	"fmt"
+	"log/slog"
+	"regexp"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
-
-	"github.com/jackc/pgx/v5"
 
 	"onceward/internal/store"
 	"onceward/internal/store/sqlstore"
@@ -29,18 +31,25 @@ func openAt(t testing.TB, url string, options sqlstore.Options) store.Store {
 	return s
 }
 
-func replicas(t *testing.T, url string) (a, b store.Store) {
-	return openAt(t, url, sqlstore.Options{}), openAt(t, url, sqlstore.Options{})
+func replicasAt(t *testing.T, url string, now func() time.Time) (a, b store.Store) {
+	options := sqlstore.Options{Now: now, Deadline: time.Minute}
+	return openAt(t, url, options), openAt(t, url, options)
 }
+
+func replicas(t *testing.T, url string) (a, b store.Store) { return replicasAt(t, url, time.Now) }
 
 func TestSuite(t *testing.T) {
 	t.Parallel()
-	storetest.Run(t, func(t *testing.T) (a, b store.Store) { return replicas(t, pgtest.Database(t)) })
+	storetest.Run(t, func(t *testing.T, now func() time.Time) (a, b store.Store) {
+		return replicasAt(t, pgtest.Database(t), now)
+	})
 }
 
 func TestSuiteThroughPgBouncer(t *testing.T) {
 	t.Parallel()
-	storetest.Run(t, func(t *testing.T) (a, b store.Store) { return replicas(t, pgtest.PgBouncer(t, pgtest.Database(t), 3)) })
+	storetest.Run(t, func(t *testing.T, now func() time.Time) (a, b store.Store) {
+		return replicasAt(t, pgtest.PgBouncer(t, pgtest.Database(t), 3), now)
+	})
 }
 
 func BenchmarkCommits(b *testing.B) {
@@ -72,22 +81,14 @@ func TestReplicasStartTogether(t *testing.T) {
 			return s.Close()
 		})...))
 	}
-	direct := pgtest.Database(t)
-	startFour(direct)
+	startFour(pgtest.Database(t))
 	startFour(pgtest.PgBouncer(t, pgtest.Database(t), 2))
-
-	// On an empty database they first race for goose's own table, which spreads
-	// them out. In an upgrade, they all come to a slow migration at once.
-	pgtest.Exec(t, direct, `DROP TABLE owners, requests, orders, events; DELETE FROM goose_db_version WHERE version_id > 0;
-		CREATE FUNCTION slowly() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN PERFORM pg_sleep(1); RETURN NULL; END $$;
-		CREATE TRIGGER slowly AFTER INSERT ON goose_db_version EXECUTE FUNCTION slowly()`)
-	startFour(direct)
 }
 
 // atCommit runs a PL/pgSQL statement for each new event, as its transaction commits.
 func atCommit(t *testing.T, url, statement string) {
 	pgtest.Exec(t, url, `CREATE FUNCTION at_commit() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN `+statement+`; RETURN NULL; END $$;
-		CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON events INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION at_commit()`)
+		CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON onceward_revisions INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION at_commit()`)
 }
 
 func TestTheFeedHasNoGapWhenSomeCommitsAreSlow(t *testing.T) {
@@ -108,29 +109,81 @@ func TestAFailureAtTheLastMomentLeavesNoRow(t *testing.T) {
 
 func TestTheServersDefaultsCannotWeakenACommit(t *testing.T) {
 	t.Parallel()
-	url := pgtest.Database(t)
-	a, b := replicas(t, pgtest.WithParameter(t, pgtest.WithParameter(t, url, "synchronous_commit", "off"), "default_transaction_isolation", "serializable"))
-	atCommit(t, url, "ASSERT current_setting('synchronous_commit') = 'on' AND current_setting('transaction_isolation') = 'read committed'")
-	storetest.FollowFeed(t, a, b)
+	for _, weak := range []string{"off", "local"} {
+		url := pgtest.Database(t)
+		a, b := replicas(t, pgtest.WithParameter(t, pgtest.WithParameter(t, url, "synchronous_commit", weak), "default_transaction_isolation", "serializable"))
+		atCommit(t, url, "ASSERT current_setting('synchronous_commit') = 'on' AND current_setting('transaction_isolation') = 'read committed'")
+		storetest.FollowFeed(t, a, b)
+	}
 }
 
-func TestTheSQLConditionsAreABackstop(t *testing.T) {
+func TestARefusedRowFailsAlone(t *testing.T) {
 	t.Parallel()
 	url := pgtest.Database(t)
-	s := openAt(t, url, sqlstore.Options{})
-	draft := storetest.Create("A", "")
-	storetest.Win(t, s, storetest.Record("create"), draft)
-	storetest.Win(t, s, storetest.Record("confirm"), storetest.Confirm(draft))
-	conn, err := pgx.Connect(t.Context(), url)
-	testkit.Must(t, err)
-	defer func() { _ = conn.Close(t.Context()) }()
+	s, _ := replicas(t, url)
+	atCommit(t, url, "IF NEW.order_id = 'bad' THEN RAISE 'no'; END IF")
+	storetest.FailsAlone(t, s, storetest.Record("bad"), storetest.Create("bad", ""))
+}
 
-	for key, change := range map[string]store.Change{"create": storetest.Create("B", ""), "stale": storetest.Confirm(draft), "taken": storetest.Create("A", "")} {
-		wrong := []*store.Commit{{Record: storetest.Record(key), Change: change, Won: true, Position: 3}}
-		if err := conn.SendBatch(t.Context(), queueWrites(wrong, nil, time.Now())).Close(); err == nil {
-			t.Errorf("%s got through", key)
-		}
+func TestADatabaseInAnotherEncodingIsServedWithAWarning(t *testing.T) {
+	t.Parallel()
+	server := pgtest.Start(t)
+	url := server.Database(t)
+	pgtest.Exec(t, url, "CREATE DATABASE japanese ENCODING 'EUC_JP' TEMPLATE template0")
+	var log strings.Builder
+	s := openAt(t, regexp.MustCompile(`/onceward_\w+`).ReplaceAllString(url, "/japanese"),
+		sqlstore.Options{Deadline: time.Minute, Logger: slog.New(slog.NewTextHandler(&log, nil))})
+	testkit.Equal(t, "it warned", strings.Contains(log.String(), "not in UTF8"), true)
+	storetest.FailsAlone(t, s, storetest.Record("ключ-😀"), storetest.Create("", ""))
+
+	storetest.Win(t, s, storetest.Record("words"), storetest.Create("", "Жук 😀"))
+	found := storetest.List(t, s, store.OrderQuery{Owner: storetest.Owner, OrderFilter: store.OrderFilter{Words: []string{"жук"}}, Limit: 9})
+	testkit.Equal(t, "orders found", len(found), 1)
+}
+
+func TestALockedOwnerHoldsUpNoOther(t *testing.T) {
+	t.Parallel()
+	url := pgtest.Database(t)
+	var waits atomic.Int64
+	s := openAt(t, url, sqlstore.Options{Deadline: time.Minute, Locked: func(string) { waits.Add(1) }})
+	create := func(owner, key string) bool {
+		record := storetest.Record(key)
+		record.Key.Owner = owner
+		return storetest.Commit(t, s, record, storetest.Create("", ""))
 	}
+	create("locked", "first")
+	release := pgtest.Hold(t, url, "SELECT FROM onceward_owners FOR UPDATE")
+	stuck := testkit.Start(func() []bool { return testkit.Together(8, func(i int) bool { return create("locked", fmt.Sprint(i)) }) })
+	testkit.Eventually(t, "the locked owner's commits wait", func() bool { return waits.Load() > 8 })
+
+	storetest.Fill(t, s, 200, time.Hour) // These would not end while the lock is held.
+	testkit.Must(t, s.Ping(t.Context()))
+	release()
+	testkit.Equal(t, "one of the waiting commits lost", slices.Contains(stuck(), false), false)
+}
+
+func TestItLivesBesideAnotherProgram(t *testing.T) {
+	t.Parallel()
+	for _, version := range []string{"1", "7"} {
+		url := pgtest.Database(t)
+		pgtest.Exec(t, url, `CREATE TABLE goose_db_version (version_id bigint, is_applied boolean); INSERT INTO goose_db_version VALUES (`+version+`, true);
+			CREATE TABLE orders (summary text); INSERT INTO orders VALUES ('theirs'); CREATE TABLE events (); CREATE TABLE owners (); CREATE TABLE requests ()`)
+		storetest.Win(t, openAt(t, url, sqlstore.Options{}), storetest.Record("key"), storetest.Create("", ""))
+		testkit.Equal(t, "their rows", pgtest.Ask(t, url, "SELECT string_agg(summary || version_id, ',') FROM orders, goose_db_version"), "theirs"+version)
+		testkit.Equal(t, "tables without our prefix", pgtest.Ask(t, url, "SELECT count(*)::text FROM pg_stat_user_tables WHERE relname NOT LIKE 'onceward\\_%'"), "5")
+	}
+}
+
+func TestAFullDatabaseIsNotReadyForAWhile(t *testing.T) {
+	t.Parallel()
+	url := pgtest.Database(t)
+	var clock testkit.Clock
+	s := openAt(t, url, sqlstore.Options{Now: clock.Now})
+	atCommit(t, url, "RAISE disk_full")
+	_, err := s.Commit(t.Context(), storetest.Record("key"), storetest.Create("", ""))
+	testkit.Equal(t, "both say so", errors.Is(err, store.ErrNoRoom) && errors.Is(s.Ping(t.Context()), store.ErrNoRoom), true)
+	clock.Advance(10 * time.Second)
+	testkit.Must(t, s.Ping(t.Context()))
 }
 
 func TestAFrozenReplicaDoesNotKeepAnOwnersLock(t *testing.T) {
@@ -157,7 +210,7 @@ func TestABadStartSaysWhyWithoutThePassword(t *testing.T) {
 	url := pgtest.Start(t).Database(t)
 	newer := pgtest.Database(t)
 	openAt(t, newer, sqlstore.Options{})
-	pgtest.Exec(t, newer, "INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, true)")
+	pgtest.Exec(t, newer, "INSERT INTO onceward_migrations (version_id) VALUES (999)")
 	closedPort, err := testkit.FreePort()
 	testkit.Must(t, err)
 

@@ -6,7 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
+
+	"onceward/internal/atomicfile"
 )
 
 // Backup writes one consistent copy of the database at path to a new file. A
@@ -22,32 +23,24 @@ func Backup(ctx context.Context, path, to string) error {
 	defer func() { _ = os.Remove(partial.Name()) }()
 
 	if err := errors.Join(snapshot(ctx, path, partial.Name()), partial.Sync(), partial.Close()); err != nil {
-		return fmt.Errorf("SQLite file %s: %w", path, err)
+		return inFile(path, err)
 	}
 	return publish(partial.Name(), to)
 }
 
 func snapshot(ctx context.Context, path, emptyFile string) (err error) {
-	if _, err := os.Stat(path); err != nil {
-		return errors.Unwrap(err)
-	}
-	if path, err = filepath.Abs(path); err != nil {
-		return err
-	}
 	if emptyFile, err = filepath.Abs(emptyFile); err != nil {
 		return err
 	}
-	db := connect(path, 1)
-	defer func() { err = errors.Join(err, db.Close()) }()
-	empty, err := identify(ctx, db)
+	_, c, format, err := openExisting(ctx, path, readWrite)
 	if err != nil {
 		return err
 	}
-	if empty {
+	defer func() { err = errors.Join(err, c.close()) }()
+	if format == 0 {
 		return errors.New("it is empty: name the file that the server uses")
 	}
-	_, err = db.ExecContext(ctx, "VACUUM INTO ?", emptyFile)
-	return err
+	return c.exec(ctx, "VACUUM INTO ?", emptyFile)
 }
 
 // publish takes the name first, since a rename would replace a file that has
@@ -57,19 +50,8 @@ func publish(finished, to string) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(placeholder.Close(), os.Rename(finished, to), syncFolder(filepath.Dir(to))); err != nil {
+	if err := errors.Join(placeholder.Close(), os.Rename(finished, to), atomicfile.SyncFolder(filepath.Dir(to))); err != nil {
 		return errors.Join(err, os.Remove(to))
 	}
 	return nil
-}
-
-func syncFolder(path string) error {
-	if runtime.GOOS == "windows" { // It cannot flush a folder.
-		return nil
-	}
-	folder, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
 }

@@ -1,128 +1,140 @@
 // Package sqlite keeps the store in one file: one writer that flushes each
-// transaction, and a pool of readers beside it.
+// transaction, and readers beside it.
 package sqlite
 
 import (
 	"context"
-	"database/sql"
-	"embed"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
+	"time"
 
-	"github.com/pressly/goose/v3"
 	driver "modernc.org/sqlite"
 	codes "modernc.org/sqlite/lib"
 
+	"onceward/internal/store"
 	"onceward/internal/store/sqlstore"
 )
 
-//go:embed migrations
-var migrations embed.FS
-
-// applicationID marks a file as ours. It spells "ONCE".
-const applicationID = 0x4f4e4345
-
-const maxReaders = 4
-
-// database implements [sqlstore.Database].
-type database struct {
-	*writer
-	*readers
-	probe *sql.DB
-}
-
-// Open opens the file at path, and creates or migrates it as needed. A file
+// Open opens the file at path, and creates or upgrades it as needed. A file
 // that it refuses is left as it was.
 func Open(ctx context.Context, path string, options sqlstore.Options) (*sqlstore.Store, error) {
-	db, err := open(ctx, path)
+	e, err := open(ctx, path, options.WithDefaults(), true)
 	if err != nil {
-		return nil, fmt.Errorf("SQLite file %s: %w", path, err)
+		return nil, inFile(path, err)
 	}
-	return sqlstore.New(db, options), nil
+	return sqlstore.New(e, options), nil
 }
 
-func open(ctx context.Context, path string) (*database, error) {
-	path, err := filepath.Abs(path)
+// OpenTarget opens the file that a copy goes to. It creates one, but upgrades none.
+func OpenTarget(ctx context.Context, path string) (sqlstore.Engine, error) {
+	e, err := open(ctx, path, sqlstore.Options{}.WithDefaults(), false)
 	if err != nil {
-		return nil, err
+		return nil, inFile(path, err)
 	}
+	return e, nil
+}
+
+// OpenSource opens the file that a copy comes from, for reading only.
+func OpenSource(ctx context.Context, path string) (sqlstore.Engine, error) {
+	resolved, c, format, err := openExisting(ctx, path, readOnly)
+	if err != nil {
+		return nil, inFile(path, err)
+	}
+	if err := sqlstore.CheckCopySource(format); err != nil {
+		return nil, inFile(path, errors.Join(err, c.close()))
+	}
+	return newEngine(resolved, c, nil), nil
+}
+
+func inFile(path string, err error) error { return fmt.Errorf("SQLite file %s: %w", path, err) }
+
+// openExisting follows symbolic links, since SQLite keeps its log beside the file itself.
+func openExisting(ctx context.Context, path, mode string) (resolved string, c *conn, format int64, err error) {
+	if resolved, err = filepath.EvalSymlinks(path); err != nil {
+		return "", nil, 0, err
+	}
+	if resolved, err = filepath.Abs(resolved); err != nil {
+		return "", nil, 0, err
+	}
+	if c, err = connect(ctx, resolved, mode); err != nil {
+		return "", nil, 0, fmt.Errorf("it cannot be opened as a database: %w", err)
+	}
+	if format, err = readFormat(ctx, c); err != nil {
+		return "", nil, 0, errors.Join(err, c.close())
+	}
+	return resolved, c, format, nil
+}
+
+func open(ctx context.Context, path string, options sqlstore.Options, mayUpgrade bool) (*engine, error) {
 	// SQLite would fall back to reading only, and would let other users read a new file.
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return nil, fmt.Errorf("it is not writable (%w): name a file in a folder that exists and that this user can write to", errors.Unwrap(err))
 	}
-	if err := errors.Join(file.Close(), prepare(ctx, path)); err != nil {
+	if err := file.Close(); err != nil {
 		return nil, err
 	}
 	// It is as durable as fsync, and spares the file system a flush of timestamps.
 	// Where there is no such call, fsync stays.
 	_, _ = driver.Fdatasync(true)
-	writer, err := openWriter(ctx, path)
-	if err != nil {
-		return nil, fmt.Errorf("it is not writable: %w", err)
+
+	// Another server may be creating or upgrading the same file.
+	for tries := 1; ; tries++ {
+		e, err := openWriter(ctx, path, options, mayUpgrade)
+		if resultCode(err)&0xff != codes.SQLITE_BUSY || ctx.Err() != nil {
+			return e, err
+		}
+		if tries == 2 {
+			options.Logger.Info("waiting for another process to finish with the SQLite file")
+		}
+		time.Sleep(50 * time.Millisecond)
 	}
-	return &database{writer, openReaders(path), connect(path, 1, "query_only(1)")}, nil
 }
 
-// prepare changes nothing until it knows that the file is empty or ours.
-func prepare(ctx context.Context, path string) (err error) {
-	db := connect(path, 1)
-	defer func() { err = errors.Join(err, db.Close()) }()
-	empty, err := identify(ctx, db)
+var writerPragmas = []string{
+	"journal_mode = WAL",
+	"synchronous = FULL", // In WAL mode, NORMAL would not flush each commit.
+	"fullfsync = 1",      // On macOS, fsync alone stops at the drive's cache.
+	"cache_size = -16000",
+	"wal_autocheckpoint = 16000",
+	fmt.Sprint("journal_size_limit = ", logLimit),
+}
+
+func openWriter(ctx context.Context, path string, options sqlstore.Options, mayUpgrade bool) (e *engine, err error) {
+	path, c, format, err := openExisting(ctx, path, readWrite)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if empty {
-		if _, err := db.ExecContext(ctx, fmt.Sprintf("PRAGMA application_id = %d", applicationID)); err != nil {
-			return fmt.Errorf("it or its folder is not writable: %w", err)
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, c.close())
+		}
+	}()
+	if format == 1 && !mayUpgrade {
+		return nil, sqlstore.ErrNotUpgraded
+	}
+	for _, pragma := range writerPragmas {
+		if _, err := c.session.ExecContext(ctx, "PRAGMA "+pragma); err != nil {
+			return nil, fmt.Errorf("it or its folder is not writable: %w", classify(err))
 		}
 	}
-	return sqlstore.Migrate(ctx, db, goose.DialectSQLite3, migrations)
-}
-
-func identify(ctx context.Context, db *sql.DB) (empty bool, err error) {
-	var id, tables int
-	err = db.QueryRowContext(ctx, "SELECT application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id").Scan(&id, &tables)
-	refusal, _ := errors.AsType[*driver.Error](err)
-	switch {
-	case refusal != nil && refusal.Code() == codes.SQLITE_READONLY_DIRECTORY:
-		return false, errors.New("its folder is not writable, and SQLite keeps its log there: let this user write to the folder")
-	case err != nil:
-		return false, fmt.Errorf("it cannot be opened as a database: %w", err)
-	case id != applicationID && (id != 0 || tables > 0):
-		return false, errors.New("it is not an Onceward database, but another program's: name another file")
-	default:
-		return tables == 0, nil
+	if err := migrate(ctx, c, format, options); err != nil {
+		return nil, err
 	}
-}
-
-// connect returns a pool on an existing file. The pragmas are in the name,
-// since each new connection needs them anew.
-func connect(absolutePath string, size int, pragmas ...string) *sql.DB {
-	name := url.URL{
-		Scheme:   "file",
-		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(absolutePath), "/"),
-		RawQuery: url.Values{"mode": {"rw"}, "_pragma": append([]string{"busy_timeout(5000)"}, pragmas...)}.Encode(),
+	// Freed space is zeroed from here on, so that an erasure leaves no copy.
+	if _, err := c.session.ExecContext(ctx, "PRAGMA secure_delete = ON"); err != nil {
+		return nil, err
 	}
-	db, err := sql.Open("sqlite", name.String())
+	// A killed process may have left a commit that is written but not flushed. A
+	// checkpoint begins by flushing it, so one that then finds no room has done enough.
+	if _, err := c.session.ExecContext(ctx, "PRAGMA wal_checkpoint(PASSIVE)"); err != nil && !errors.Is(classify(err), store.ErrNoRoom) {
+		return nil, err
+	}
+	files, err := watchFiles(path)
 	if err != nil {
-		panic(err) // Open connects to nothing; it fails only for a driver that is not linked in.
+		return nil, err
 	}
-	db.SetMaxOpenConns(size)
-	db.SetMaxIdleConns(size)
-	return db
-}
-
-func (d *database) Ping(ctx context.Context) error {
-	_, err := d.probe.ExecContext(ctx, "SELECT 1 FROM events LIMIT 1")
-	return err
-}
-
-// Close closes the writer last, which folds the log into the file.
-func (d *database) Close() error {
-	return errors.Join(d.probe.Close(), d.readers.close(), d.writer.close())
+	return newEngine(path, c, files), nil
 }

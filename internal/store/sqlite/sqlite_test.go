@@ -2,16 +2,20 @@ package sqlite
 
 import (
 	"bytes"
-	"database/sql"
+	"context"
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"testing"
 	"time"
 
+	"onceward/internal/jsondoc"
+	"onceward/internal/orders"
 	"onceward/internal/store"
 	"onceward/internal/store/sqlstore"
 	"onceward/internal/store/storetest"
@@ -28,19 +32,39 @@ func openAt(t testing.TB, path string, options sqlstore.Options) store.Store {
 	return s
 }
 
+func connectTo(t *testing.T, path string) *conn {
+	t.Helper()
+	c, err := connect(t.Context(), path, readWrite)
+	testkit.Must(t, err)
+	return c
+}
+
 func execute(t *testing.T, path, statements string) {
 	t.Helper()
-	file, err := os.OpenFile(path, os.O_CREATE, 0o600)
-	testkit.Must(t, errors.Join(err, file.Close()))
-	db := connect(path, 1)
-	_, err = db.Exec(statements)
-	testkit.Must(t, errors.Join(err, db.Close()))
+	if _, err := os.Stat(path); err != nil {
+		testkit.Must(t, os.WriteFile(path, nil, 0o600))
+	}
+	c := connectTo(t, path)
+	_, err := c.session.ExecContext(t.Context(), statements)
+	testkit.Must(t, errors.Join(err, c.close()))
+}
+
+// openEngine returns a store with its engine, and the engine's writing connection.
+func openEngine(t *testing.T, path string, options sqlstore.Options) (store.Store, *engine, *conn) {
+	t.Helper()
+	e, err := open(t.Context(), path, options.WithDefaults(), true)
+	testkit.Must(t, err)
+	s, writer := sqlstore.New(e, options), <-e.writer
+	e.writer <- writer
+	t.Cleanup(func() { testkit.Must(t, s.Close()) })
+	return s, e, writer
 }
 
 func TestSuite(t *testing.T) {
-	storetest.Run(t, func(t *testing.T) (a, b store.Store) {
-		path := newPath(t)
-		return openAt(t, path, sqlstore.Options{}), openAt(t, path, sqlstore.Options{})
+	t.Parallel()
+	storetest.Run(t, func(t *testing.T, now func() time.Time) (a, b store.Store) {
+		path, options := newPath(t), sqlstore.Options{Now: now, Deadline: time.Minute}
+		return openAt(t, path, options), openAt(t, path, options)
 	})
 }
 
@@ -50,12 +74,10 @@ func BenchmarkCommits(b *testing.B) {
 
 // Killing a process cannot show a missing flush, so this asks the connection itself.
 func TestTheWriterFlushesEveryCommit(t *testing.T) {
-	db, err := open(t.Context(), newPath(t))
-	testkit.Must(t, err)
-	defer func() { testkit.Must(t, db.Close()) }()
-	for pragma, want := range map[string]string{"synchronous": "2", "journal_mode": "wal"} {
+	_, _, writer := openEngine(t, newPath(t), sqlstore.Options{})
+	for pragma, want := range map[string]string{"synchronous": "2", "journal_mode": "wal", "secure_delete": "1"} {
 		var got string
-		testkit.Must(t, db.conn.QueryRowContext(t.Context(), "PRAGMA "+pragma).Scan(&got))
+		testkit.Must(t, writer.session.QueryRowContext(t.Context(), "PRAGMA "+pragma).Scan(&got))
 		testkit.Equal(t, pragma, got, want)
 	}
 }
@@ -94,59 +116,50 @@ func TestARefusedFileIsLeftAsItWas(t *testing.T) {
 func TestAFailureAtTheLastRowLeavesNoRow(t *testing.T) {
 	path := newPath(t)
 	s := openAt(t, path, sqlstore.Options{})
-	execute(t, path, "CREATE TRIGGER broken BEFORE INSERT ON events BEGIN SELECT RAISE(FAIL, 'broken'); END")
+	execute(t, path, "CREATE TRIGGER broken BEFORE INSERT ON onceward_owners BEGIN SELECT RAISE(FAIL, 'broken'); END")
 	storetest.FailsWhole(t, s, func() { execute(t, path, "DROP TRIGGER broken") })
 }
 
-func TestAFullDiskRefusesWritesUntilThereIsRoom(t *testing.T) {
-	db, err := open(t.Context(), newPath(t))
-	testkit.Must(t, err)
-	s := sqlstore.New(db, sqlstore.Options{})
-	defer func() { testkit.Must(t, s.Close()) }()
+func TestAFullDiskRefusesWritesAndIsNotReadyUntilThereIsRoom(t *testing.T) {
+	var clock testkit.Clock
+	s, _, writer := openEngine(t, newPath(t), sqlstore.Options{Now: clock.Now})
 	limitPages := func(pages int) {
-		_, err := db.conn.ExecContext(t.Context(), fmt.Sprint("PRAGMA max_page_count = ", pages))
+		_, err := writer.session.ExecContext(t.Context(), fmt.Sprint("PRAGMA max_page_count = ", pages))
 		testkit.Must(t, err)
 	}
 	limitPages(1)
-	storetest.FailsWhole(t, s, func() { limitPages(1 << 20) })
+	storetest.FailsWhole(t, s, func() {
+		testkit.Equal(t, "it says that it has no room", errors.Is(s.Ping(t.Context()), store.ErrNoRoom), true)
+		limitPages(1 << 20)
+	})
+	clock.Advance(10 * time.Second)
+	testkit.Must(t, s.Ping(t.Context()))
 }
 
+// The commit's batch has begun, and gets the lock only after the caller has given up.
 func TestACommitThatTimedOutNeverLandsLater(t *testing.T) {
 	path := newPath(t)
-	impatient, patient := openAt(t, path, sqlstore.Options{Deadline: 200 * time.Millisecond}), openAt(t, path, sqlstore.Options{})
-	other := connect(path, 1)
-	_, err := other.Exec("BEGIN IMMEDIATE")
-	testkit.Must(t, err)
-	if won, err := impatient.Commit(t.Context(), storetest.Record("key"), storetest.Create("A", "")); won || err == nil {
-		t.Fatalf("got %v, %v while the file was locked", won, err)
-	}
-	testkit.Must(t, patient.Ping(t.Context()))
-	testkit.Must(t, errors.Join(other.Close(), impatient.Close()))
-	storetest.Win(t, patient, storetest.Record("key"), storetest.Create("A", ""))
-}
-
-func TestTheSQLConditionIsABackstop(t *testing.T) {
-	db, err := open(t.Context(), newPath(t))
-	testkit.Must(t, err)
-	s := sqlstore.New(db, sqlstore.Options{})
-	defer func() { testkit.Must(t, s.Close()) }()
-	draft := storetest.Create("A", "")
-	storetest.Win(t, s, storetest.Record("create"), draft)
-	storetest.Win(t, s, storetest.Record("confirm"), storetest.Confirm(draft))
-
-	stale := &store.Commit{Record: storetest.Record("stale"), Change: storetest.Confirm(draft), Position: 3}
-	if err := db.writeChange(t.Context(), stale); err == nil {
-		t.Error("an update of an old revision got through")
-	}
+	s, e, _ := openEngine(t, path, sqlstore.Options{Deadline: time.Minute})
+	other := connectTo(t, path)
+	testkit.Must(t, other.exec(t.Context(), "BEGIN IMMEDIATE"))
+	hurried, cancel := context.WithTimeout(t.Context(), time.Second)
+	defer cancel()
+	late := testkit.Start(func() error {
+		_, err := s.Commit(hurried, storetest.Record("key"), storetest.Create("late", ""))
+		return err
+	})
+	testkit.Eventually(t, "the batch has begun", func() bool { return len(e.writer) == 0 || hurried.Err() != nil })
+	testkit.Equal(t, "it failed while the file was locked", late() != nil, true)
+	testkit.Must(t, errors.Join(s.Ping(t.Context()), other.close()))
+	storetest.Win(t, s, storetest.Record("key"), storetest.Create("A", ""))
+	testkit.Equal(t, "events", len(storetest.Events(t, s)), 1)
 }
 
 func TestAnOvergrownLogIsTrimmedOnceItsReaderLeaves(t *testing.T) {
-	path := newPath(t)
-	db, err := open(t.Context(), path)
-	testkit.Must(t, err)
-	db.overgrownLog = 1 << 20
-	s := sqlstore.New(db, sqlstore.Options{})
-	defer func() { testkit.Must(t, s.Close()) }()
+	path, link := newPath(t), filepath.Join(t.TempDir(), "link.db")
+	testkit.Must(t, os.Symlink(path, link))
+	s, e, _ := openEngine(t, link, sqlstore.Options{})
+	e.overgrownLog = 1 << 20
 	commits := 0
 	logAfterCommit := func() int64 {
 		commits++
@@ -156,39 +169,159 @@ func TestAnOvergrownLogIsTrimmedOnceItsReaderLeaves(t *testing.T) {
 		return info.Size()
 	}
 
-	reader := connect(path, 1)
-	_, err = reader.Exec("BEGIN; SELECT count(*) FROM orders")
+	reader := connectTo(t, path)
+	_, err := reader.session.ExecContext(t.Context(), "BEGIN; SELECT count(*) FROM onceward_orders")
 	testkit.Must(t, err)
 	testkit.Eventually(t, "the log is overgrown", func() bool { return logAfterCommit() > 2<<20 })
-	testkit.Must(t, reader.Close())
+	testkit.Must(t, reader.close())
 	testkit.Eventually(t, "the log is trimmed", func() bool { return logAfterCommit() < 1<<20 })
 }
 
-func TestEveryListUsesAnIndexForEachOfItsConditions(t *testing.T) {
-	path := newPath(t)
-	db, err := open(t.Context(), path)
+func TestBusyListsHoldUpNoWrite(t *testing.T) {
+	s, e, _ := openEngine(t, newPath(t), sqlstore.Options{})
+	lists := e.lanes[sqlstore.ListReads]
+	for range cap(lists) {
+		c := <-lists
+		defer func() { lists <- c }()
+	}
+	large := storetest.Large("A")
+	storetest.Win(t, s, storetest.Record("create"), large)
+	document, err := s.Order(t.Context(), storetest.Owner, "A")
 	testkit.Must(t, err)
-	s := sqlstore.New(db, sqlstore.Options{})
-	defer func() { testkit.Must(t, s.Close()) }()
-	for _, filter := range []store.OrderFilter{{}, {Status: "draft"}, {CustomerID: "c"}, {Status: "draft", CustomerID: "c"}} {
-		_, err1 := s.Orders(t.Context(), store.OrderQuery{OrderFilter: filter})
-		_, err2 := s.Events(t.Context(), store.EventQuery{OrderID: filter.CustomerID})
-		testkit.Must(t, errors.Join(err1, err2))
-	}
-	testkit.Equal(t, "queries", len(db.prepared), 6)
-	for query := range db.prepared {
-		explain, err := db.probe.Prepare("EXPLAIN QUERY PLAN " + query)
-		testkit.Must(t, err)
-		searches := 0
-		testkit.Must(t, forEachRow(t.Context(), explain, []any{"", 0, 1, ""}, func(row sqlstore.Row) error {
-			var step string
-			var ignored sql.NullInt64
-			err := row.Scan(&ignored, &ignored, &ignored, &step)
-			searches += strings.Count(step, "?")
+	testkit.Equal(t, "the order and its key are read", len(document) > 0 && storetest.Live(t, s, "create"), true)
+	storetest.Win(t, s, storetest.Record("confirm"), storetest.Confirm(large))
+}
+
+func TestARefusedRowFailsAlone(t *testing.T) {
+	path := newPath(t)
+	s := openAt(t, path, sqlstore.Options{Deadline: time.Minute})
+	execute(t, path, "CREATE TRIGGER picky BEFORE INSERT ON onceward_revisions WHEN NEW.order_id = 'bad' BEGIN SELECT RAISE(ABORT, 'no'); END")
+	storetest.FailsAlone(t, s, storetest.Record("bad"), storetest.Create("bad", ""))
+}
+
+func TestFirstStartsAtOnceAllSucceed(t *testing.T) {
+	for range 10 {
+		path := newPath(t)
+		testkit.Must(t, errors.Join(testkit.Together(4, func(int) error {
+			s, err := Open(t.Context(), path, sqlstore.Options{})
+			if err == nil {
+				t.Cleanup(func() { _ = s.Close() })
+			}
 			return err
-		}))
-		testkit.Equal(t, "conditions that an index serves in "+query, searches, strings.Count(query, " AND ")+strings.Count(query, " WHERE "))
+		})...))
 	}
+}
+
+func TestNothingIsStoredOrReplayedOnceAFileIsLost(t *testing.T) {
+	for name, c := range map[string]struct {
+		lose    func(path, backup string) error
+		survive string // The suffix of the file that still holds what was acknowledged.
+	}{
+		"deleted":     {lose: func(path, _ string) error { return os.Remove(path) }},
+		"moved":       {lose: func(path, _ string) error { return os.Rename(path, path+".old") }, survive: ".db.old"},
+		"replaced":    {lose: func(path, backup string) error { return os.Rename(backup, path) }},
+		"log deleted": {lose: func(path, _ string) error { return os.Remove(path + "-wal") }, survive: ".db"},
+		"overwritten": {lose: func(path, backup string) error { return exec.Command("cp", backup, path).Run() }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			path, backup := newPath(t), newPath(t)
+			s, err := Open(t.Context(), path, sqlstore.Options{})
+			testkit.Must(t, err)
+			testkit.Must(t, Backup(t.Context(), path, backup))
+			storetest.Win(t, s, storetest.Record("before"), storetest.Create("", ""))
+			testkit.Must(t, c.lose(path, backup))
+
+			_, commitErr := s.Commit(t.Context(), storetest.Record("after"), storetest.Create("", ""))
+			_, _, lookupErr := s.Lookup(t.Context(), storetest.Record("before").Key)
+			for _, err := range []error{commitErr, lookupErr, s.Ping(t.Context())} {
+				if !errors.Is(err, store.ErrFileLost) || !strings.Contains(err.Error(), path) {
+					t.Errorf("got %v, want an error that names the lost file", err)
+				}
+			}
+			if c.survive != "" { // The file is copied as a kill would leave it.
+				content, err := os.ReadFile(strings.TrimSuffix(path, ".db") + c.survive)
+				testkit.Must(t, errors.Join(err, os.WriteFile(backup, content, 0o600)))
+				testkit.Equal(t, "events", len(storetest.Events(t, openAt(t, backup, sqlstore.Options{}))), 1)
+			}
+			_ = s.Close()
+		})
+	}
+}
+
+func TestNoReadScansATable(t *testing.T) {
+	path := newPath(t)
+	s, e, _ := openEngine(t, path, sqlstore.Options{})
+	storetest.ReadInEveryWay(t, s)
+	explainer, statements := connectTo(t, path), 0
+	defer func() { testkit.Must(t, explainer.close()) }()
+	for _, pool := range e.lanes {
+		for range cap(pool) {
+			c := <-pool
+			pool <- c
+			if c == nil {
+				continue
+			}
+			for text := range c.prepared {
+				statements++
+				var step string
+				testkit.Must(t, explainer.query(t.Context(), sqlstore.Query{
+					SQL: "EXPLAIN QUERY PLAN " + text, Args: make(sqlstore.Row, 20), Dest: []any{new(int), new(int), new(int), &step},
+					Each: func() error {
+						// Only a list with no filter may seek by the owner alone, and it stops at its limit.
+						byOwnerAlone := strings.HasSuffix(step, "(owner=?)") && regexp.MustCompile(`o\.(customer|email|date) [=>]|order_id = \$`).MatchString(text)
+						if byOwnerAlone && !strings.Contains(step, "word_owners") || strings.HasPrefix(step, "SCAN onceward_") && !strings.Contains(step, "VIRTUAL") {
+							t.Errorf("%s\nhas the step %s", text, step)
+						}
+						return nil
+					},
+				}))
+			}
+		}
+	}
+	testkit.Equal(t, "many statements were checked", statements > 30, true)
+}
+
+// The customers' rows share pages and index segments with others that stay.
+func TestErasedCustomersLeaveNoBytes(t *testing.T) {
+	const customers = 1000
+	path := newPath(t)
+	s := openAt(t, path, sqlstore.Options{Deadline: time.Minute})
+	testkit.Together(20, func(worker int) bool {
+		for i := worker; i < 2*customers; i += 20 {
+			name := fmt.Sprintf("%s%04d", []string{"erased", "staying"}[i%2], i)
+			person := func(n int) string {
+				return fmt.Sprintf(`"customer":{"id":"%[1]sid","name":"%[1]sv%[2]d","email":"%[1]s@example.com"},"note":"%[1]s%[3]s"`, name, n, strings.Repeat(" x", i*n%700))
+			}
+			changes := []store.Change{storetest.CreateFrom(`{"currency":"GBP","items":[{"sku":"A","quantity":2,"unitPrice":1}],` + person(1) + `}`)}
+			next := func(read func(jsondoc.Members) (orders.Step, error), members string) {
+				changes = append(changes, storetest.Next(changes[len(changes)-1], read, "{"+members+"}"))
+			}
+			next(orders.ReadEdit, person(2)+`,"shippingAddress":{"line1":"`+name+` Street"}`)
+			next(orders.ReadConfirm, "")
+			next(orders.ReadAmend, person(3))
+			next(orders.ReadShip, `"lines":[{"line":1,"quantity":1}],"trackingNumber":"`+name+`t"`)
+			if i%2 == 0 {
+				next(orders.ReadErase, "")
+			}
+			for step, change := range changes {
+				storetest.Win(t, s, storetest.Record(fmt.Sprint(i, "-", step)), change)
+			}
+		}
+		return true
+	})
+	storetest.Scrub(t, s)
+	backup := newPath(t)
+	testkit.Must(t, Backup(t.Context(), path, backup))
+
+	for _, file := range []string{path, path + "-wal", backup} {
+		content, err := exec.Command("cat", file).Output() // Closing the file in this process would drop SQLite's locks.
+		testkit.Must(t, err)
+		if strays := regexp.MustCompile(`erased\d{4}`).FindAll(content, -1); len(strays) > 0 {
+			t.Errorf("%s holds %d traces of %d customers, such as %s", filepath.Base(file), len(strays), customers, strays[0])
+		}
+		testkit.Equal(t, "the other customers are in "+file, bytes.Contains(content, []byte("staying1999")), file != path+"-wal")
+	}
+	execute(t, path, "INSERT INTO onceward_words (onceward_words) VALUES ('integrity-check')")
 }
 
 func TestTheHeapDoesNotGrowWithTheStore(t *testing.T) {

@@ -23,7 +23,7 @@ var (
 type group[T any] struct {
 	serve    func(context.Context, []T) error
 	maxBatch int
-	deadline time.Duration
+	deadline time.Duration // For an item whose context has none.
 
 	queue   chan *job[T]
 	cancel  context.CancelFunc
@@ -31,10 +31,10 @@ type group[T any] struct {
 }
 
 type job[T any] struct {
-	item    T
-	bytes   int
-	expires time.Time
-	done    chan error
+	item     T
+	bytes    int
+	deadline time.Time
+	done     chan error
 }
 
 func startGroup[T any](serve func(context.Context, []T) error, maxBatch int, deadline time.Duration) *group[T] {
@@ -46,21 +46,28 @@ func startGroup[T any](serve func(context.Context, []T) error, maxBatch int, dea
 
 // do waits for item to be served. After an error the item may still be in use.
 func (g *group[T]) do(ctx context.Context, item T, bytes int) error {
-	j := &job[T]{item, bytes, time.Now().Add(g.deadline), make(chan error, 1)}
-	timeout := time.NewTimer(g.deadline)
-	defer timeout.Stop()
-	for queue := g.queue; ; queue = nil {
-		select {
-		case queue <- j:
-		case err := <-j.done:
-			return err
-		case <-timeout.C:
-			return errTooSlow
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-g.stopped:
-			return errClosed
-		}
+	deadline, ok := ctx.Deadline()
+	if !ok {
+		ctx, cancel := context.WithTimeout(ctx, g.deadline)
+		defer cancel()
+		return g.do(ctx, item, bytes)
+	}
+
+	j := &job[T]{item, bytes, deadline, make(chan error, 1)}
+	select {
+	case g.queue <- j:
+	case <-ctx.Done():
+		return errTooSlow
+	case <-g.stopped:
+		return errClosed
+	}
+	select {
+	case err := <-j.done:
+		return err
+	case <-ctx.Done():
+		return errTooSlow
+	case <-g.stopped:
+		return errClosed
 	}
 }
 
@@ -80,8 +87,12 @@ func (g *group[T]) run(ctx context.Context) {
 // to the queue. Without it, the first to queue an item would wake the group and
 // be served alone. On an idle server it returns at once.
 func (g *group[T]) gather() {
-	for queued := -1; queued < len(g.queue) && len(g.queue) < g.maxBatch-1; runtime.Gosched() {
-		queued = len(g.queue)
+	for len(g.queue) < g.maxBatch-1 {
+		before := len(g.queue)
+		runtime.Gosched()
+		if len(g.queue) == before {
+			return
+		}
 	}
 }
 
@@ -89,7 +100,7 @@ func (g *group[T]) gather() {
 func (g *group[T]) drain(first *job[T]) (batch []*job[T]) {
 	now, bytes := time.Now(), 0
 	for next := first; ; next = <-g.queue {
-		if now.Before(next.expires) {
+		if now.Before(next.deadline) {
 			batch, bytes = append(batch, next), bytes+next.bytes
 		}
 		if len(g.queue) == 0 || len(batch) == g.maxBatch || bytes >= maxBatchBytes {
@@ -98,17 +109,28 @@ func (g *group[T]) drain(first *job[T]) (batch []*job[T]) {
 	}
 }
 
+// serveBatch keeps a failure with the item that caused it. If the database
+// refuses a batch, it serves each half by itself.
 func (g *group[T]) serveBatch(ctx context.Context, batch []*job[T]) {
 	if len(batch) == 0 {
 		return
 	}
-	items := make([]T, len(batch))
+	items, latest := make([]T, len(batch)), batch[0].deadline
 	for i, j := range batch {
 		items[i] = j.item
+		if j.deadline.After(latest) {
+			latest = j.deadline
+		}
 	}
-	ctx, cancel := context.WithDeadline(ctx, batch[len(batch)-1].expires)
-	defer cancel()
-	err := g.serve(ctx, items)
+	bounded, cancel := context.WithDeadline(ctx, latest)
+	err := g.serve(bounded, items)
+	cancel()
+
+	if half := len(batch) / 2; half > 0 && errors.Is(err, ErrRefused) {
+		g.serveBatch(ctx, batch[:half])
+		g.serveBatch(ctx, batch[half:])
+		return
+	}
 	for _, j := range batch {
 		j.done <- err
 	}

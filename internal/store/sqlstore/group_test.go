@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -52,5 +53,21 @@ func TestWhatOutlastsItsDeadlineFailsAndIsNeverStarted(t *testing.T) {
 		batches, errs := queued(t, 256, 6*time.Second, 0, 0)
 		testkit.Equal(t, "batches", batches, "[[0]]")
 		testkit.Equal(t, "errors", [2]error(errs), [2]error{errTooSlow, errTooSlow})
+	})
+}
+
+func TestARefusedItemFailsAlone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := startGroup(func(_ context.Context, items []int) error {
+			time.Sleep(time.Millisecond)
+			if slices.Contains(items, 13) {
+				return ErrRefused
+			}
+			return nil
+		}, 256, time.Second)
+		defer g.stop()
+		for i, err := range testkit.Together(64, func(i int) error { return g.do(t.Context(), i, 0) }) {
+			testkit.Equal(t, fmt.Sprint("item ", i, " failed"), err != nil, i == 13)
+		}
 	})
 }

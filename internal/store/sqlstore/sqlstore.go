@@ -1,97 +1,114 @@
 // Package sqlstore is all that the SQLite and PostgreSQL stores share: their
-// reads, their deadlines, and the grouping of many requests into one
-// transaction and one flush.
+// tables, their reads, and the grouping of many requests into one transaction
+// and one flush. commit.go has the write path.
 package sqlstore
 
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"log/slog"
+	"sync/atomic"
 	"time"
 
-	"onceward/internal/idempotency"
 	"onceward/internal/store"
 )
 
-// DefaultDeadline is how long a call may take unless [Options] says otherwise.
+// DefaultDeadline is how long a call may take unless its context or [Options] says otherwise.
 const DefaultDeadline = 5 * time.Second
 
 const defaultBatch = 256
 
-// Options tune a SQL store. The zero value is what a server wants.
+// Options tune a SQL store. The zero value works.
 type Options struct {
-	MaxBatch int            // The most commits in a transaction. Zero means 256.
-	Deadline time.Duration  // The longest that a call takes. Zero means DefaultDeadline.
-	Observe  store.Observer // May be nil.
+	MaxBatch int           // The most commits in a transaction. Zero means 256.
+	Deadline time.Duration // For a call whose context has none. Zero means DefaultDeadline.
+	Now      func() time.Time
+	Logger   *slog.Logger // For the progress of an upgrade, and for warnings.
+	Observe  store.Observer
+	// Locked is told each time that a commit has to wait for its owner's lock.
+	Locked func(owner string)
 }
 
-// A Row is the current row of a result.
-type Row interface{ Scan(dest ...any) error }
-
-// A Database is what differs between SQL engines.
-type Database interface {
-	// Query calls each for every row. Parameters are written $1, $2.
-	Query(ctx context.Context, query string, args []any, each func(Row) error) error
-	// QueryRequests selects [RequestColumns] from the rows of the requests table that have these keys.
-	QueryRequests(ctx context.Context, keys []idempotency.Key, each func(Row) error) error
-	// Write runs a batch through [store.Decide] in one flushed transaction.
-	Write(context.Context, []*store.Commit) error
-	Sweep(ctx context.Context, now time.Time, limit int) (int, error)
-	Ping(context.Context) error
-	Close() error
+// WithDefaults fills in the options that are not set.
+func (o Options) WithDefaults() Options {
+	o.MaxBatch, o.Deadline = cmp.Or(o.MaxBatch, defaultBatch), cmp.Or(o.Deadline, DefaultDeadline)
+	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
+	if o.Now == nil {
+		o.Now = time.Now
+	}
+	if o.Observe == nil {
+		o.Observe = func(int, time.Duration) {}
+	}
+	if o.Locked == nil {
+		o.Locked = func(string) {}
+	}
+	return o
 }
 
-// Store implements [store.Store] on a Database.
+// Store implements [store.Store] on an Engine.
 type Store struct {
-	db      Database
+	engine  Engine
 	options Options
-	commits *group[*store.Commit]
-	lookups *group[*lookup]
+
+	commits      *group[*commit]
+	keyLookups   *group[*keyLookup]
+	orderLookups *group[*orderLookup]
+
+	lastNoRoom atomic.Pointer[time.Time] // When a write last failed for lack of room.
 }
 
-// New returns a store that owns db.
-func New(db Database, options Options) *Store {
-	options.Deadline = cmp.Or(options.Deadline, DefaultDeadline)
-	s := &Store{db: db, options: options}
-	s.commits = startGroup(s.write, cmp.Or(options.MaxBatch, defaultBatch), options.Deadline)
-	s.lookups = startGroup(s.lookUp, defaultBatch, options.Deadline)
+// New returns a store that owns engine.
+func New(engine Engine, options Options) *Store {
+	s := &Store{engine: engine, options: options.WithDefaults()}
+	s.commits = startGroup(s.commitBatch, s.options.MaxBatch, s.options.Deadline)
+	s.keyLookups = startGroup(s.lookUpKeyBatch, defaultBatch, s.options.Deadline)
+	s.orderLookups = startGroup(s.lookUpOrderBatch, defaultBatch, s.options.Deadline)
 	return s
 }
 
-// Commit implements [store.Store].
-func (s *Store) Commit(ctx context.Context, record idempotency.Record, change store.Change) (bool, error) {
-	c := &store.Commit{Record: record, Change: change, Deadline: time.Now().Add(s.options.Deadline)}
-	if err := s.commits.do(ctx, c, len(record.Response.Body)+len(change.Document)); err != nil {
-		return false, err
+// bounded gives a deadline to a context that has none.
+func (s *Store) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
+	if _, ok := ctx.Deadline(); ok {
+		return ctx, func() {}
 	}
-	return c.Won, c.Err
-}
-
-func (s *Store) write(ctx context.Context, batch []*store.Commit) error {
-	start := time.Now()
-	err := s.db.Write(ctx, batch)
-	if err == nil && s.options.Observe != nil {
-		s.options.Observe(len(batch), time.Since(start))
-	}
-	return err
+	return context.WithTimeout(ctx, s.options.Deadline)
 }
 
 // Sweep implements [store.Store].
 func (s *Store) Sweep(ctx context.Context, limit int) (int, error) {
-	ctx, cancel := context.WithTimeout(ctx, s.options.Deadline)
+	ctx, cancel := s.bounded(ctx)
 	defer cancel()
-	return s.db.Sweep(ctx, time.Now(), limit)
+	swept, err := s.engine.Sweep(ctx, s.options.Now(), limit)
+	return swept, during("sweeping expired keys", err)
 }
+
+// noRoomPause is how long a store counts as full after a write found no room.
+// There is no way to ask whether the next one would fit.
+const noRoomPause = 10 * time.Second
 
 // Ping implements [store.Store].
 func (s *Store) Ping(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, s.options.Deadline)
+	if failed := s.lastNoRoom.Load(); failed != nil && s.options.Now().Sub(*failed) < noRoomPause {
+		return store.ErrNoRoom
+	}
+	ctx, cancel := s.bounded(ctx)
 	defer cancel()
-	return s.db.Ping(ctx)
+	return s.engine.Ping(ctx)
 }
 
 // Close fails the calls that still wait, and closes the database.
 func (s *Store) Close() error {
 	s.commits.stop()
-	s.lookups.stop()
-	return s.db.Close()
+	s.keyLookups.stop()
+	s.orderLookups.stop()
+	return s.engine.Close()
+}
+
+// during names the step in which an error happened, if one did.
+func during(step string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", step, err)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"onceward/internal/idempotency"
 	"onceward/internal/store"
 	"onceward/internal/store/sqlstore"
 	"onceward/internal/testkit"
@@ -18,15 +19,15 @@ func BenchmarkCommits(b *testing.B, open func(testing.TB, sqlstore.Options) stor
 	for _, maxBatch := range []int{1, 256} {
 		b.Run(fmt.Sprint("batch=", maxBatch), func(b *testing.B) {
 			s := open(b, sqlstore.Options{MaxBatch: maxBatch})
-			commits := make([]store.Commit, b.N)
-			for i := range commits {
-				commits[i] = store.Commit{Record: Record(uuid.NewString()), Change: Create("", "")}
+			records, changes := make([]idempotency.Record, b.N), make([]store.Change, b.N)
+			for i := range b.N {
+				records[i], changes[i] = Record(uuid.NewString()), Create("", "")
 			}
 			var taken atomic.Int64
 			b.ResetTimer()
 			testkit.Together(64, func(int) bool {
 				for i := taken.Add(1); i <= int64(b.N); i = taken.Add(1) {
-					Win(b, s, commits[i-1].Record, commits[i-1].Change)
+					Win(b, s, records[i-1], changes[i-1])
 				}
 				return true
 			})

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -27,8 +28,9 @@ func RecordFor(key string, retention time.Duration) idempotency.Record {
 	now := time.UnixMicro(time.Now().UnixMicro())
 	return idempotency.Record{
 		Key:       idempotency.Key{Owner: Owner, Name: key},
+		State:     idempotency.Completed,
 		Operation: idempotency.Operation{Fingerprint: sha256.Sum256([]byte(key)), Method: http.MethodPost, Path: "/api/orders", CorrelationID: "trace-" + key},
-		Response:  idempotency.Response{Status: http.StatusCreated, Location: "/api/orders/x", Body: []byte(`{ "b": 1.0, "a": "£" }`)},
+		Response:  idempotency.Response{Status: http.StatusCreated, Location: "/api/orders/x"},
 		CreatedAt: now,
 		ExpiresAt: now.Add(retention),
 	}
@@ -41,22 +43,44 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+func members(object string) jsondoc.Members { return must(jsondoc.Parse([]byte(object))).Members() }
+
 // Create stages a new draft. Either argument may be empty.
 func Create(id, customerID string) store.Change {
-	body := fmt.Sprintf(`{"id":%q,"currency":"GBP","customer":{"id":%q},"items":[{"sku":"MUG","quantity":2,"unitPrice":"6.50"}]}`, id, customerID)
-	input := must(orders.ReadInput(must(jsondoc.Parse([]byte(body))).Members()))
-	return store.Stage(must(orders.Create(input, orders.At(time.Now()))))
+	return CreateFrom(fmt.Sprintf(`{"id":%q,"currency":"GBP","customer":{"id":%q},"items":[{"sku":"MUG","quantity":2,"unitPrice":"6.50"}]}`, id, customerID))
+}
+
+// CreateFrom stages the order in a request's body.
+func CreateFrom(body string) store.Change {
+	return must(store.NewChange(nil, must(orders.Create(must(orders.ReadInput(members(body))), orders.At(time.Now()))), ""))
+}
+
+// Next stages a step, with members given as a JSON object, after another change.
+func Next(last store.Change, read func(jsondoc.Members) (orders.Step, error), object string) store.Change {
+	return must(store.NewChange(last.After, must(must(read(members(object)))(*last.After, orders.At(time.Now()), nil)), ""))
 }
 
 // Confirm stages the step after a draft's change.
-func Confirm(draft store.Change) store.Change {
-	return store.Stage(must(must(store.Decode(draft.Document)).Confirm(orders.At(time.Now()))))
-}
+func Confirm(draft store.Change) store.Change { return Next(draft, orders.ReadConfirm, `{}`) }
 
 // Edit stages a change of members, given as a JSON object, after a draft's change.
-func Edit(draft store.Change, members string) store.Change {
-	edit := must(orders.ReadEdit(must(jsondoc.Parse([]byte(members))).Members()))
-	return store.Stage(must(must(store.Decode(draft.Document)).Edit(edit, orders.At(time.Now()))))
+func Edit(draft store.Change, object string) store.Change {
+	return Next(draft, orders.ReadEdit, object)
+}
+
+// Large stages a draft of about 100 KB.
+func Large(id string) store.Change {
+	line := `{"sku":"A","name":"` + strings.Repeat("n", 250) + `","quantity":1,"unitPrice":1}`
+	return CreateFrom(`{"id":"` + id + `","currency":"GBP","note":"private","items":[` + strings.Repeat(line+",", 299) + line + `]}`)
+}
+
+// Scrub finishes all erasures.
+func Scrub(t testing.TB, s store.Store) {
+	t.Helper()
+	testkit.Eventually(t, "the erasures are finished", func() bool {
+		more, err := s.Scrub(t.Context())
+		return !more && err == nil
+	})
 }
 
 // Commit reports whether a commit won, and fails the test on an error.

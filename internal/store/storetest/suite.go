@@ -15,25 +15,41 @@ import (
 	"onceward/internal/testkit"
 )
 
-// Run tests a backend. open returns two handles on one new, empty store, as two replicas would hold.
-func Run(t *testing.T, open func(*testing.T) (a, b store.Store)) {
+// An Opener returns two handles on one new, empty store, as two replicas would hold.
+type Opener func(t *testing.T, now func() time.Time) (a, b store.Store)
+
+// Run tests a backend.
+func Run(t *testing.T, open Opener) {
 	for name, test := range map[string]func(t *testing.T, a, b store.Store){
 		"a commit is read back exactly":            readBack,
 		"a failed condition writes nothing":        failedConditions,
 		"one of many racers wins":                  races,
 		"a void and a keyless change":              specialCommits,
 		"owners share nothing":                     owners,
-		"an expired record is gone and replaced":   expiry,
-		"sweeping leaves orders and live keys":     sweeping,
 		"lists are filtered and paged":             lists,
 		"a follower of the feed misses no event":   FollowFeed,
 		"a look-up sees every commit that is done": freshLookups,
+		"every revision is kept":                   history,
+		"pages of documents are bounded":           boundedPages,
+		"an erasure reaches every read":            erasure,
+		"searches agree with the reference":        searches,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			a, b := open(t)
+			a, b := open(t, time.Now)
 			testkit.Must(t, a.Ping(t.Context()))
 			test(t, a, b)
+		})
+	}
+	for name, test := range map[string]func(t *testing.T, a, b store.Store, clock *testkit.Clock){
+		"an expired record is gone and replaced": expiry,
+		"sweeping leaves orders and live keys":   sweeping,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			var clock testkit.Clock
+			a, b := open(t, clock.Now)
+			test(t, a, b, &clock)
 		})
 	}
 }
@@ -49,16 +65,18 @@ func readBack(t *testing.T, a, b store.Store) {
 	for i, key := range []string{"plain", `'); DROP TABLE requests; --"\`, "clé 🔑", "007", "large"} {
 		record, change := Record(key), Create(fmt.Sprint("A-", i), key)
 		if key == "large" {
-			record.Response.Body = []byte(strings.Repeat("x", 3<<20))
+			change = Large("large")
 		}
+		change.Actor, record.Response.Body = "erp", change.Answer()
 		Win(t, a, record, change)
 		got, live, err := b.Lookup(t.Context(), record.Key)
 		if err != nil || !live || !reflect.DeepEqual(got, record) {
 			t.Errorf("key %s: got %.200v, %v, %v", key, got, live, err)
 		}
-		testkit.Equal(t, "the order", document(t, b, Owner, change.OrderID), string(change.Document))
+		testkit.Equal(t, "the order", document(t, b, Owner, change.After.ID), string(change.Document()))
 		event := Events(t, b)[i]
-		testkit.Equal(t, "the event", event, store.Event{Position: event.Position, Event: change.Events[0], IdempotencyKey: key, CorrelationID: "trace-" + key})
+		want := store.Event{Position: int64(i + 1), Event: change.Revisions[0].Event, IdempotencyKey: key, CorrelationID: "trace-" + key, Actor: "erp"}
+		testkit.Equal(t, "the event", fmt.Sprintf("%+v", event), fmt.Sprintf("%+v", want))
 	}
 	testkit.Equal(t, "a key in another letter case is live", Live(t, b, "PLAIN"), false)
 }
@@ -78,7 +96,7 @@ func failedConditions(t *testing.T, a, b store.Store) {
 		testkit.Equal(t, "won "+key, Commit(t, b, Record(key), change), false)
 		testkit.Equal(t, "is live: "+key, Live(t, a, key), key == "create")
 	}
-	testkit.Equal(t, "order A", document(t, a, Owner, "A"), string(confirmed.Document))
+	testkit.Equal(t, "order A", document(t, a, Owner, "A"), string(confirmed.Document()))
 	testkit.Equal(t, "orders B and C", document(t, a, Owner, "B")+document(t, a, Owner, "C"), "")
 	testkit.Equal(t, "events", len(Events(t, a)), 2)
 }
@@ -115,9 +133,9 @@ func races(t *testing.T, a, b store.Store) {
 
 func specialCommits(t *testing.T, a, b store.Store) {
 	void := Record("void")
-	void.Operation, void.Response = idempotency.Operation{CorrelationID: "trace"}, idempotency.Response{}
+	void.State, void.Operation, void.Response = idempotency.Voided, idempotency.Operation{CorrelationID: "trace"}, idempotency.Response{}
 	Win(t, a, void, store.Change{})
-	if got, _, err := b.Lookup(t.Context(), void.Key); err != nil || !got.Voided() || !reflect.DeepEqual(got, void) {
+	if got, _, err := b.Lookup(t.Context(), void.Key); err != nil || !reflect.DeepEqual(got, void) {
 		t.Errorf("got %v, %v; want the void", got, err)
 	}
 	testkit.Equal(t, "won against a void", Commit(t, b, Record("void"), Create("", "")), false)
@@ -138,11 +156,13 @@ func owners(t *testing.T, a, b store.Store) {
 		return change
 	})
 	Win(t, a, Record("confirm"), Confirm(changes[0]))
-	testkit.Equal(t, "the other's order", document(t, b, "other", "A0"), string(changes[1].Document))
+	testkit.Equal(t, "the other's order", document(t, b, "other", "A0"), string(changes[1].Document()))
 	testkit.Equal(t, "events", len(Events(t, a)), 41)
 
+	testkit.Equal(t, "last positions", fmt.Sprint(must(b.LastPositions(t.Context(), []string{Owner, "other"}))), "map[other:40 shop:41]")
+
 	_, live, err1 := a.Lookup(t.Context(), idempotency.Key{Owner: "stranger", Name: "0"})
-	listed, err2 := a.Orders(t.Context(), store.OrderQuery{Owner: "stranger", Before: math.MaxInt64, Limit: 9})
+	listed, _, err2 := a.Orders(t.Context(), store.OrderQuery{Owner: "stranger", OrderFilter: store.OrderFilter{Words: []string{"mug"}}, Limit: 9})
 	events, err3 := a.Events(t.Context(), store.EventQuery{Owner: "stranger", OrderID: "A0", Limit: 9})
 	testkit.Must(t, errors.Join(err1, err2, err3))
 	if live || len(listed)+len(events) > 0 || document(t, a, "stranger", "A0") != "" {
@@ -150,12 +170,13 @@ func owners(t *testing.T, a, b store.Store) {
 	}
 }
 
-const briefly = 2 * time.Second
+const briefly = 10 * time.Minute
 
-func expiry(t *testing.T, a, b store.Store) {
+func expiry(t *testing.T, a, b store.Store, clock *testkit.Clock) {
 	old := RecordFor("key", briefly)
 	Win(t, a, old, Create("A", ""))
-	time.Sleep(time.Until(old.ExpiresAt))
+	testkit.Equal(t, "live before its expiry", Live(t, b, "key"), true)
+	clock.Advance(briefly)
 	testkit.Equal(t, "live after its expiry", Live(t, b, "key"), false)
 	if won, err := b.Commit(t.Context(), old, Create("stalled", "")); won || !errors.Is(err, store.ErrLate) {
 		t.Errorf("an attempt older than the retention got %v, %v", won, err)
@@ -168,11 +189,11 @@ func expiry(t *testing.T, a, b store.Store) {
 }
 
 // sweeping records half of the expired keys anew while the sweeps run.
-func sweeping(t *testing.T, a, b store.Store) {
+func sweeping(t *testing.T, a, b store.Store, clock *testkit.Clock) {
 	const keys = 120
 	Win(t, a, Record("live"), Create("", ""))
 	Fill(t, a, keys, 2*briefly)
-	time.Sleep(2 * briefly)
+	clock.Advance(2 * briefly)
 	testkit.Equal(t, "swept at a limit of 7", must(b.Sweep(t.Context(), 7)), 7)
 
 	renewed := testkit.Start(func() bool { Fill(t, a, keys/2, time.Hour); return true })
@@ -190,8 +211,8 @@ func sweeping(t *testing.T, a, b store.Store) {
 func lists(t *testing.T, a, b store.Store) {
 	changes := map[string]store.Change{}
 	commit := func(change store.Change) {
-		changes[change.OrderID] = change
-		Win(t, a, Record(fmt.Sprint(change.OrderID, change.Revision)), change)
+		changes[change.After.ID] = change
+		Win(t, a, Record(fmt.Sprint(change.After.ID, change.After.Revision)), change)
 	}
 	for i, id := range strings.Split("q w e r t y", " ") {
 		commit(Create(id, []string{"ann", "bob", ""}[i%3]))
@@ -201,28 +222,26 @@ func lists(t *testing.T, a, b store.Store) {
 	commit(Edit(changes["e"], `{"customer":{"id":"ann"}}`))
 	commit(Edit(changes["t"], `{"customer":null}`))
 
-	for filter, want := range map[store.OrderFilter]string{
-		{}:                         "ytrewq",
-		{Status: orders.Draft}:     "yteq",
-		{Status: orders.Confirmed}: "rw",
-		{Status: orders.Cancelled}: "",
-		{CustomerID: "ann"}:        "req",
-		{CustomerID: "bob"}:        "w",
-		{CustomerID: "ann", Status: orders.Draft}: "eq",
+	for _, c := range []struct {
+		filter store.OrderFilter
+		want   string
+	}{
+		{store.OrderFilter{}, "ytrewq"},
+		{store.OrderFilter{Status: orders.Draft}, "yteq"},
+		{store.OrderFilter{Status: orders.Confirmed}, "rw"},
+		{store.OrderFilter{Status: orders.Cancelled}, ""},
+		{store.OrderFilter{CustomerID: "ann"}, "req"},
+		{store.OrderFilter{CustomerID: "bob"}, "w"},
+		{store.OrderFilter{CustomerID: "ann", Status: orders.Draft}, "eq"},
+		{store.OrderFilter{Words: []string{"ann", "mug"}}, "req"},
+		{store.OrderFilter{Words: []string{"bob"}}, "w"},
 	} {
-		var got []store.Listed
-		for query := (store.OrderQuery{Owner: Owner, OrderFilter: filter, Before: math.MaxInt64, Limit: 2}); ; {
-			page := must(b.Orders(t.Context(), query))
-			testkit.Equal(t, fmt.Sprint("a page's size for ", filter), len(page), min(query.Limit, len(want)-len(got)))
-			if got = append(got, page...); len(page) != query.Limit {
-				break
-			}
-			query.Before = page[1].Position
+		var want []string
+		for _, id := range c.want {
+			want = append(want, string(must(changes[string(id)].After.EncodeSummary())))
 		}
-		testkit.Equal(t, fmt.Sprint("orders for ", filter), len(got), len(want))
-		for i := range min(len(got), len(want)) {
-			testkit.Equal(t, "the summary", string(got[i].Summary), string(changes[want[i:i+1]].Summary))
-		}
+		got := List(t, b, store.OrderQuery{Owner: Owner, OrderFilter: c.filter, Limit: 2})
+		testkit.Equal(t, fmt.Sprint("orders for ", c.filter), strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
 
 	history := must(b.Events(t.Context(), store.EventQuery{Owner: Owner, OrderID: "w", Limit: 1}))
@@ -280,8 +299,7 @@ func freshLookups(t *testing.T, a, b store.Store) {
 // it keeps no part of one, and takes it once mended.
 func FailsWhole(t *testing.T, s store.Store, mend func()) {
 	t.Helper()
-	record, change := Record("key"), Create("A", "")
-	record.Response.Body = make([]byte, 64<<10)
+	record, change := Record("key"), Large("A")
 	for range 3 {
 		if won, err := s.Commit(t.Context(), record, change); won || err == nil {
 			t.Fatalf("a broken store answered %v, %v", won, err)

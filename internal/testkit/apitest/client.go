@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -108,6 +109,13 @@ func (c Client) NewOrder() string {
 func (c Client) Step(key, id, step string, revision int) Answer {
 	c.T.Helper()
 	return c.Do(http.MethodPost, "/api/orders/"+id+"/"+step, key, fmt.Sprintf(`{"expectedRevision":%d}`, revision))
+}
+
+// Act takes any step on an order as an answer showed it, with a new key. members is JSON, or nothing.
+func (c Client) Act(seen Answer, step, members string) Answer {
+	c.T.Helper()
+	body := strings.TrimSuffix(`{"expectedRevision":`+seen.At("order/revision")+","+members, ",") + "}"
+	return c.Do(http.MethodPost, "/api/orders/"+url.PathEscape(seen.At("order/id"))+"/"+step, uuid.NewString(), body)
 }
 
 // Edit patches members, given as JSON, with a new key.

@@ -15,7 +15,7 @@ import (
 
 // A Proxy is a faulty network between a client and its database.
 type Proxy struct {
-	URL string
+	URL, Address string
 
 	// DropCommitReplies is how many of the next commits succeed unheard.
 	DropCommitReplies atomic.Int64
@@ -32,7 +32,7 @@ func NewProxy(t testing.TB, database string) *Proxy {
 	testkit.Must(t, err)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	testkit.Must(t, err)
-	p := &Proxy{URL: via(t, database, listener.Addr().String())}
+	p := &Proxy{URL: via(t, database, listener.Addr().String()), Address: listener.Addr().String()}
 	t.Cleanup(func() {
 		p.Frozen.Store(false)
 		_ = listener.Close()

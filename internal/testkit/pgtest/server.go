@@ -55,7 +55,8 @@ func Start(t testing.TB) *Server {
 	return s
 }
 
-func start(bin string) (s *Server, err error) {
+// newServer has a folder and a port, but no data yet.
+func newServer(bin string) (s *Server, err error) {
 	s = &Server{bin: bin}
 	if s.dir, err = os.MkdirTemp("", "onceward-postgres-"); err != nil {
 		return s, err
@@ -70,6 +71,14 @@ func start(bin string) (s *Server, err error) {
 		if err := exec.Command("chown", "-R", "postgres", s.dir).Run(); err != nil {
 			return s, fmt.Errorf("as root, the tests need the user postgres: %w", err)
 		}
+	}
+	return s, nil
+}
+
+func start(bin string) (*Server, error) {
+	s, err := newServer(bin)
+	if err != nil {
+		return s, err
 	}
 	if err := s.run("initdb", "-D", "data", "-U", "postgres", "-A", "password", "--pwfile", "password", "-E", "UTF8", "--no-locale", "--no-sync"); err != nil {
 		return s, err

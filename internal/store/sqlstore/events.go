@@ -1,0 +1,76 @@
+package sqlstore
+
+import (
+	"context"
+
+	"onceward/internal/store"
+)
+
+// Events implements [store.Store]. It reads the documents' sizes first, so that
+// it loads only those that fit the page.
+func (s *Store) Events(ctx context.Context, q store.EventQuery) ([]store.Event, error) {
+	ctx, cancel := s.bounded(ctx)
+	defer cancel()
+	var args Args
+	sql := "SELECT " + eventColumns + ", coalesce(length(document), 0) FROM onceward_revisions WHERE owner = " + args.Add(q.Owner)
+	switch {
+	case q.Newest:
+		sql += " ORDER BY position DESC LIMIT 1"
+	case q.OrderID != "":
+		// The sum keeps the planner on the order's own index, instead of the owner's whole feed.
+		sql += " AND order_id = " + args.Add(q.OrderID) + " AND position + 0 > " + args.Add(q.After) + " ORDER BY revision LIMIT " + args.Add(int64(q.Limit))
+	default:
+		sql += " AND position > " + args.Add(q.After) + " ORDER BY position LIMIT " + args.Add(int64(q.Limit))
+	}
+
+	var page []store.Event
+	var sizes []int
+	var event store.Event
+	var size int
+	err := s.engine.Query(ctx, feedReads, Query{SQL: sql, Args: args.Values, Dest: append(eventDest(&event), &size), Each: func() error {
+		page, sizes = append(page, event), append(sizes, size)
+		return nil
+	}})
+	if err != nil {
+		return nil, during("reading the feed", err)
+	}
+	if q.DocumentBytes == 0 {
+		return page, nil
+	}
+
+	page = page[:store.Fitting(sizes, q.DocumentBytes)]
+	positions := make([]int64, len(page))
+	for i := range page {
+		positions[i] = page[i].Position
+	}
+	documents, err := s.documentsAt(ctx, q.Owner, positions)
+	if err != nil {
+		return nil, err
+	}
+	for i := range page {
+		page[i].Document = documents[i]
+	}
+	return page, nil
+}
+
+// LastPositions implements [store.Store].
+func (s *Store) LastPositions(ctx context.Context, owners []string) (map[string]int64, error) {
+	ctx, cancel := s.bounded(ctx)
+	defer cancel()
+	positions := make(map[string]int64, len(owners))
+	err := s.engine.LookUp(ctx, singleReads, LastPositionsOf(owners, func(owner string, last int64) { positions[owner] = last }))
+	return positions, during("reading the owners' last positions", err)
+}
+
+// LastPositionsOf returns the look-up that calls found for each of the owners.
+func LastPositionsOf(owners []string, found func(owner string, lastPosition int64)) Lookup {
+	wanted := make([]Row, len(owners))
+	for i, owner := range owners {
+		wanted[i] = Row{owner}
+	}
+	var last int64
+	return Lookup{
+		SQL: "SELECT coalesce((SELECT last_position FROM onceward_owners WHERE owner = $1), 0)", Keys: wanted,
+		Dest: []any{&last}, Found: func(i int) { found(owners[i], last) },
+	}
+}

@@ -1,0 +1,140 @@
+package sqlstore
+
+import (
+	"bytes"
+	"context"
+	"math"
+
+	"onceward/internal/orders"
+)
+
+const (
+	// groupedSize is the largest document that a batch of look-ups reads. Larger
+	// ones are read one by one, or a batch could load hundreds of them at once.
+	groupedSize = 16 << 10
+	anySize     = math.MaxInt32
+)
+
+// A storedDocument is a revision's document as its row has it.
+type storedDocument struct {
+	bytes  []byte
+	erased bool // A later revision erased the order, and this row may not be rewritten yet.
+}
+
+// documentUpTo selects a [storedDocument] from the row r of revisions. Its bytes
+// are NULL if there are more than the parameter says.
+func documentUpTo(parameter string) string {
+	return `CASE WHEN length(r.document) <= ` + parameter + ` THEN r.document END,
+		(SELECT 1 FROM onceward_erasures e WHERE e.owner = r.owner AND e.order_id = r.order_id AND e.revision > r.revision LIMIT 1) IS NOT NULL`
+}
+
+// read returns the document as callers may see it.
+func (d storedDocument) read() ([]byte, error) {
+	if d.erased && d.bytes != nil {
+		return orders.Redact(d.bytes)
+	}
+	return bytes.TrimRight(d.bytes, padding), nil
+}
+
+type orderLookup struct {
+	owner, id string
+	found     bool
+	document  []byte
+}
+
+// Order implements [store.Store].
+func (s *Store) Order(ctx context.Context, owner, id string) ([]byte, error) {
+	l := &orderLookup{owner: owner, id: id}
+	if err := s.orderLookups.do(ctx, l, 0); err != nil {
+		return nil, during("reading an order", err)
+	}
+	if l.found && l.document == nil {
+		return s.singleOrder(ctx, singleReads, owner, id)
+	}
+	return l.document, nil
+}
+
+// DurableOrder implements [store.Store].
+func (s *Store) DurableOrder(ctx context.Context, owner, id string) ([]byte, error) {
+	return s.singleOrder(ctx, durableReads, owner, id)
+}
+
+func (s *Store) singleOrder(ctx context.Context, lane *Lane, owner, id string) ([]byte, error) {
+	ctx, cancel := s.bounded(ctx)
+	defer cancel()
+	l := &orderLookup{owner: owner, id: id}
+	if err := s.lookUpOrders(ctx, lane, []*orderLookup{l}, anySize); err != nil {
+		return nil, during("reading an order", err)
+	}
+	return l.document, nil
+}
+
+func (s *Store) lookUpOrderBatch(ctx context.Context, batch []*orderLookup) error {
+	return s.lookUpOrders(ctx, orderReads, batch, groupedSize)
+}
+
+// No erasure comes after the latest revision, so it needs no redacting.
+const findOrder = `SELECT CASE WHEN length(document) <= $3 THEN document END
+	FROM onceward_revisions WHERE order_id = $1 AND owner = $2 ORDER BY revision DESC LIMIT 1`
+
+func (s *Store) lookUpOrders(ctx context.Context, lane *Lane, batch []*orderLookup, maxDocument int64) error {
+	wanted := make([]Row, len(batch))
+	for i, l := range batch {
+		wanted[i] = Row{l.id, l.owner, maxDocument}
+	}
+	var document []byte
+	return s.engine.LookUp(ctx, lane, Lookup{
+		SQL: findOrder, Keys: wanted, Dest: []any{&document},
+		Found: func(i int) { batch[i].found, batch[i].document = true, document },
+	})
+}
+
+// findRevision finds the revision or, if the order has not reached it, the latest.
+var findRevision = `SELECT r.revision, (SELECT revision FROM onceward_revisions WHERE order_id = $1 AND owner = $2 ORDER BY revision DESC LIMIT 1),
+	` + documentUpTo("$4") + ` FROM onceward_revisions r WHERE r.order_id = $1 AND r.owner = $2 AND r.revision <= $3 ORDER BY r.revision DESC LIMIT 1`
+
+// Revision implements [store.Store].
+func (s *Store) Revision(ctx context.Context, owner, id string, n int64) (document []byte, latest int64, err error) {
+	ctx, cancel := s.bounded(ctx)
+	defer cancel()
+	var found int64
+	var stored storedDocument
+	err = s.engine.Query(ctx, ListReads, Query{
+		SQL: findRevision, Args: Row{id, owner, n, int64(anySize)}, Dest: []any{&found, &latest, &stored.bytes, &stored.erased},
+	})
+	if err != nil || found != n {
+		return nil, latest, during("reading a revision", err)
+	}
+	document, err = stored.read()
+	return document, latest, err
+}
+
+// Happened implements [store.Store].
+func (s *Store) Happened(ctx context.Context, owner, id string, what orders.EventType) (bool, error) {
+	ctx, cancel := s.bounded(ctx)
+	defer cancel()
+	var revision int64
+	err := s.engine.Query(ctx, singleReads, Query{
+		SQL:  "SELECT revision FROM onceward_revisions WHERE order_id = $1 AND owner = $2 AND type = $3 ORDER BY revision DESC LIMIT 1",
+		Args: Row{id, owner, string(what)}, Dest: []any{&revision},
+	})
+	return revision != 0, during("reading an order's history", err)
+}
+
+// documentsAt returns the documents of an owner's revisions at these positions.
+func (s *Store) documentsAt(ctx context.Context, owner string, positions []int64) ([][]byte, error) {
+	wanted, stored := make([]Row, len(positions)), make([]storedDocument, len(positions))
+	for i, position := range positions {
+		wanted[i] = Row{owner, position, int64(anySize)}
+	}
+	var read storedDocument
+	err := s.engine.LookUp(ctx, ListReads, Lookup{
+		SQL: "SELECT " + documentUpTo("$3") + " FROM onceward_revisions r WHERE r.owner = $1 AND r.position = $2", Keys: wanted,
+		Dest: []any{&read.bytes, &read.erased}, Found: func(i int) { stored[i] = read },
+	})
+	documents := make([][]byte, len(positions))
+	for i := 0; err == nil && i < len(stored); i++ {
+		documents[i], err = stored[i].read()
+	}
+	return documents, during("reading documents", err)
+}

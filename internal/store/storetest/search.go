@@ -1,0 +1,144 @@
+package storetest
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"onceward/internal/orders"
+	"onceward/internal/store"
+	"onceward/internal/store/memory"
+	"onceward/internal/testkit"
+)
+
+// List follows a list to its end, and returns each row's summary and document.
+func List(t testing.TB, s store.Store, q store.OrderQuery) (rows []string) {
+	t.Helper()
+	for {
+		page, more, err := s.Orders(t.Context(), q)
+		testkit.Must(t, err)
+		if len(page) > q.Limit || more && len(page) < q.Limit && q.DocumentBytes == 0 || len(page) == 0 && rows != nil {
+			t.Fatalf("a page has %d rows at a limit of %d, and more is %v", len(page), q.Limit, more)
+		}
+		for _, listed := range page {
+			rows, q.After = append(rows, string(listed.Summary)+string(listed.Document)), listed.Place
+		}
+		if !more {
+			return rows
+		}
+	}
+}
+
+// vocabulary has common words first. Some would be syntax if they reached an engine.
+var vocabulary = []string{"Zoë", "mug", "ZOE", "AND", "NEAR(a b)", "O'Neil", "東京", "Straße", "a_b", "100%", "owner:shop", `\"*`, strings.Repeat("é", 150), "rare"}
+
+// searches holds a store to the memory store's scan. There are more orders than
+// a search's window, so that each of its ways to find a page is used.
+func searches(t *testing.T, a, b store.Store) {
+	const count = 700
+	random, reference := rand.New(rand.NewPCG(1, 0)), memory.New(nil)
+	word := func() string { return vocabulary[min(int(random.ExpFloat64()*3), len(vocabulary)-1)] }
+	day := func() time.Time { return time.Date(1969, 12, 25+random.IntN(14), 12*random.IntN(2), 0, 0, 0, time.UTC) }
+	details := func() string {
+		return fmt.Sprintf(`"customer":{"id":"c%d","name":"%s %s","email":"Ä%d@example.com"},"metadata":{"m":"%s"}`, random.IntN(4), word(), word(), random.IntN(4), word())
+	}
+
+	var latest []store.Change
+	for i := 0; len(latest) < count; i++ {
+		at, change := len(latest), store.Change{}
+		if at > 0 && random.IntN(3) == 0 {
+			at = random.IntN(at)
+			change = randomStep(random, latest[at], details(), word(), day())
+		} else {
+			change = CreateFrom(fmt.Sprintf(`{"currency":"GBP","placedAt":%q,"items":[{"sku":"S-%s","quantity":99,"unitPrice":1}],%s}`, day().Format(time.RFC3339), word(), details()))
+			latest = append(latest, change)
+		}
+		latest[at] = change
+		record := Record(fmt.Sprint(i))
+		if at%10 == 0 {
+			record.Key.Owner = "other"
+		}
+		Win(t, a, record, change)
+		Win(t, reference, record, change)
+	}
+
+	nonEmpty := 0
+	for range 80 {
+		q := store.OrderQuery{Owner: Owner, Limit: []int{7, 50, 500}[random.IntN(3)], DocumentBytes: 20_000 * random.IntN(2)}
+		for range random.IntN(3) {
+			q.Words = append(q.Words, orders.Words(vocabulary[random.IntN(len(vocabulary))])...)
+		}
+		if random.IntN(3) == 0 {
+			q.Status = orders.Statuses()[random.IntN(4)]
+		}
+		if random.IntN(5) == 0 {
+			q.CustomerID = fmt.Sprint("c", random.IntN(5))
+		}
+		if random.IntN(5) == 0 {
+			q.Email = fmt.Sprintf("ä%d@EXAMPLE.com", random.IntN(5))
+		}
+		if random.IntN(2) == 0 {
+			from := orders.At(day()) - 3*orders.Day
+			q.Dates = &store.DateRange{From: from, To: from + orders.Time(random.IntN(14))*orders.Day}
+		}
+		got := List(t, b, q)
+		q.Limit, q.DocumentBytes = count, q.DocumentBytes*count // One page, so that paging is compared too.
+		if want := List(t, reference, q); !slices.Equal(got, want) {
+			t.Fatalf("%+v, dates %v: got %d orders, want %d, or they differ", q, q.Dates, len(got), len(want))
+		}
+		nonEmpty += min(1, len(got))
+	}
+	testkit.Equal(t, "most searches found something", nonEmpty > 40, true)
+}
+
+func randomStep(random *rand.Rand, last store.Change, details, word string, day time.Time) store.Change {
+	switch status, choice := last.After.Status, random.IntN(6); {
+	case choice == 0:
+		return Next(last, orders.ReadErase, `{}`)
+	case status == orders.Draft && choice == 1:
+		return Edit(last, fmt.Sprintf(`{"placedAt":%q,%s}`, day.Format(time.RFC3339), details))
+	case status == orders.Draft && choice == 2:
+		return Next(last, orders.ReadCancel, `{}`)
+	case status == orders.Draft:
+		return Confirm(last)
+	case status == orders.Confirmed && choice < 4:
+		return Next(last, orders.ReadShip, `{"lines":[{"line":1,"quantity":1}],"trackingNumber":"`+word+`"}`)
+	default:
+		return Next(last, orders.ReadAmend, "{"+details+"}")
+	}
+}
+
+// ReadInEveryWay runs each kind of statement that requests cause, so that a test can look at their plans.
+func ReadInEveryWay(t *testing.T, s store.Store) {
+	t.Helper()
+	ctx, large := t.Context(), Large("A")
+	Win(t, s, Record("create"), large)
+	Win(t, s, Record("erase"), Next(large, orders.ReadErase, `{}`))
+	Live(t, s, "create")
+	document(t, s, Owner, "A")
+	revision(t, s, "A", 1)
+	_, err1 := s.DurableOrder(ctx, Owner, "A")
+	_, err2 := s.Happened(ctx, Owner, "A", orders.OrderConfirmed)
+	_, err3 := s.LastPositions(ctx, []string{Owner})
+	testkit.Must(t, errors.Join(err1, err2, err3))
+	for _, q := range []store.EventQuery{{}, {OrderID: "A"}, {Newest: true}} {
+		q.Owner, q.Limit, q.DocumentBytes = Owner, 9, 1
+		must(s.Events(ctx, q))
+	}
+	for filters := range 1 << 5 {
+		q := store.OrderQuery{Owner: Owner, Limit: 9}
+		for bit, add := range []func(){
+			func() { q.Status = orders.Draft }, func() { q.CustomerID = "c" }, func() { q.Email = "e" },
+			func() { q.Words = []string{"w"} }, func() { q.Dates = &store.DateRange{To: 1} },
+		} {
+			if filters&(1<<bit) != 0 {
+				add()
+			}
+		}
+		List(t, s, q)
+	}
+}
