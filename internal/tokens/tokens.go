@@ -1,49 +1,37 @@
 // Package tokens keeps the file that says which bearer token speaks for which
-// owner. Each line is
+// owner, and what it may do. Each line is
 //
-//	OWNER read-write|read-only sha256:HASH
+//	OWNER SCOPES sha256:HASH [NAME]
 //
 // A token is 256 random bits, so a plain hash of it cannot be searched.
 package tokens
 
 import (
-	"crypto/rand"
+	"context"
 	"crypto/sha256"
-	"encoding/hex"
-	"errors"
 	"fmt"
-	"io"
 	"os"
-	"regexp"
-	"strings"
 	"sync/atomic"
-
-	"golang.org/x/text/encoding/unicode"
+	"time"
 )
 
-const (
-	readWrite  = "read-write"
-	readOnly   = "read-only"
-	hashPrefix = "sha256:"
-)
-
-var (
-	ownerPattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._:@-]{0,99}$`)
-	errOwner     = errors.New("an owner is 1 to 100 of A-Z a-z 0-9 . _ : @ -, starting with a letter or digit")
-)
-
-// A Grant is what a token allows.
-type Grant struct {
-	Owner    string
-	ReadOnly bool
+// A Caller is who a token speaks for.
+type Caller struct {
+	Owner  string
+	Name   string // The token's. It may be empty.
+	Scopes Scopes
 }
-
-type grants map[[sha256.Size]byte]Grant
 
 // A File is a token file as it was last read without an error.
 type File struct {
-	path   string
-	grants atomic.Pointer[grants]
+	path    string
+	current atomic.Pointer[loaded]
+}
+
+type loaded struct {
+	text          string
+	callers       map[[sha256.Size]byte]Caller
+	severalOwners bool
 }
 
 // Load reads the token file at path.
@@ -54,101 +42,65 @@ func Load(path string) (*File, error) {
 
 // Reload reads the file again. After an error the old tokens still hold.
 func (f *File) Reload() error {
-	content, err := os.ReadFile(f.path)
+	text, entries, err := read(f.path)
 	if err != nil {
-		return fmt.Errorf("%w; the token subcommand makes the file", err)
+		return err
 	}
-	read, err := parse(f.path, content)
-	if err == nil {
-		f.grants.Store(&read)
+	next := &loaded{text: text, callers: map[[sha256.Size]byte]Caller{}}
+	for _, entry := range entries {
+		next.callers[entry.Hash] = entry.Caller
+		next.severalOwners = next.severalOwners || entry.Owner != entries[0].Owner
 	}
-	return err
-}
-
-// Len counts the tokens.
-func (f *File) Len() int { return len(*f.grants.Load()) }
-
-// Check returns what a token allows. Its timing can only tell about the hash.
-func (f *File) Check(token string) (Grant, bool) {
-	grant, ok := (*f.grants.Load())[sha256.Sum256([]byte(token))]
-	return grant, ok
-}
-
-// parse never quotes a line in an error, as someone may have pasted a token there.
-func parse(path string, content []byte) (grants, error) {
-	content, err := unicode.UTF8BOM.NewDecoder().Bytes(content)
-	if err != nil {
-		return nil, err
-	}
-	read := grants{}
-	for i, line := range strings.Split(string(content), "\n") {
-		line, _, _ = strings.Cut(line, "#")
-		if err := read.add(strings.Fields(line)); err != nil {
-			return nil, fmt.Errorf("%s, line %d: %w", path, i+1, err)
-		}
-	}
-	return read, nil
-}
-
-func (g grants) add(fields []string) error {
-	if len(fields) == 0 {
-		return nil
-	}
-	if len(fields) != 3 {
-		return fmt.Errorf("a line is OWNER %s|%s %sHASH, in UTF-8, as the token subcommand writes it", readWrite, readOnly, hashPrefix)
-	}
-	owner, access := fields[0], fields[1]
-	written, prefixed := strings.CutPrefix(fields[2], hashPrefix)
-	hash, err := hex.DecodeString(written)
-	switch {
-	case !ownerPattern.MatchString(owner):
-		return errOwner
-	case access != readWrite && access != readOnly:
-		return fmt.Errorf("the second field is %s or %s", readWrite, readOnly)
-	case !prefixed || err != nil || len(hash) != sha256.Size:
-		return fmt.Errorf("the third field is %s and 64 hex digits: the token's hash, never the token", hashPrefix)
-	}
-	grant := Grant{owner, access == readOnly}
-	if earlier, ok := g[[sha256.Size]byte(hash)]; ok && earlier != grant {
-		return errors.New("an earlier line gives this token another owner or other rights: remove one of the two")
-	}
-	g[[sha256.Size]byte(hash)] = grant
+	f.current.Store(next)
 	return nil
 }
 
-// Add makes a token and appends its hash to the file at path, which it creates
-// if need be and makes readable by its user alone.
-func Add(path string, grant Grant) (token string, err error) {
-	if !ownerPattern.MatchString(grant.Owner) {
-		return "", errOwner
-	}
-	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
-	if err != nil {
-		return "", err
-	}
-	defer func() { err = errors.Join(err, file.Close()) }()
-	content, err := io.ReadAll(file)
-	if err != nil {
-		return "", err
-	}
-	if _, err := parse(path, content); err != nil {
-		return "", err
-	}
+const pollInterval = 400 * time.Millisecond
 
-	secret := make([]byte, 32)
-	rand.Read(secret)
-	token = "onceward_" + hex.EncodeToString(secret)
-	access := readWrite
-	if grant.ReadOnly {
-		access = readOnly
+// Watch reloads the file whenever it changes, and reports each result, until
+// ctx ends. It polls, since not every kind of mount sends change events.
+func (f *File) Watch(ctx context.Context, report func(error)) {
+	handled := f.current.Load().text
+	previous := handled
+	ticker := time.NewTicker(pollInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		content, err := os.ReadFile(f.path)
+		seen := string(content)
+		if err != nil {
+			seen = err.Error()
+		}
+		// An editor may be half-way through saving, so a change must be seen twice.
+		if seen == previous && seen != handled {
+			handled = seen
+			report(f.Reload())
+		}
+		previous = seen
 	}
-	line := fmt.Sprintf("%s %s %s%x\n", grant.Owner, access, hashPrefix, sha256.Sum256([]byte(token)))
-	if len(content) > 0 && content[len(content)-1] != '\n' {
-		line = "\n" + line
+}
+
+// Len counts the tokens.
+func (f *File) Len() int { return len(f.current.Load().callers) }
+
+// SeveralOwners reports whether the tokens belong to more than one owner.
+func (f *File) SeveralOwners() bool { return f.current.Load().severalOwners }
+
+// Check returns who a token speaks for. Its timing can only tell about the hash.
+func (f *File) Check(token string) (Caller, bool) {
+	caller, ok := f.current.Load().callers[sha256.Sum256([]byte(token))]
+	return caller, ok
+}
+
+func read(path string) (text string, entries []Entry, err error) {
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return "", nil, fmt.Errorf("%w; the token subcommand makes the file", err)
 	}
-	if err := os.Chmod(path, 0o600); err != nil {
-		return "", err
-	}
-	_, err = file.WriteString(line)
-	return token, errors.Join(err, file.Sync())
+	entries, err = parse(path, content)
+	return string(content), entries, err
 }

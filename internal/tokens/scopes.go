@@ -1,0 +1,52 @@
+package tokens
+
+import (
+	"errors"
+	"slices"
+	"strings"
+)
+
+// Scopes are a set of things that a token may do.
+type Scopes uint8
+
+// The scopes. Every token has Read.
+const (
+	Read Scopes = 1 << iota
+	Write
+	Ship
+	Erase
+
+	Default = Read | Write | Ship
+	All     = Default | Erase
+)
+
+// scopeNames are in the order of the scopes' bits.
+var scopeNames = []string{"read", "write", "ship", "erase"}
+
+// ParseScopes reads a list such as "write,ship".
+func ParseScopes(list string) (Scopes, error) {
+	scopes := Read
+	for name := range strings.SplitSeq(list, ",") {
+		bit := slices.Index(scopeNames, strings.TrimSpace(name))
+		if bit < 0 {
+			return 0, errors.New("the scopes are read, write, ship and erase; separate them with commas")
+		}
+		scopes |= 1 << bit
+	}
+	return scopes, nil
+}
+
+// HasAny reports whether s holds at least one of the wanted scopes.
+func (s Scopes) HasAny(wanted Scopes) bool { return s&wanted != 0 }
+
+// Names lists the scopes in s.
+func (s Scopes) Names() (names []string) {
+	for bit, name := range scopeNames {
+		if s.HasAny(1 << bit) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+func (s Scopes) String() string { return strings.Join(s.Names(), ",") }
