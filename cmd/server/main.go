@@ -18,11 +18,15 @@ import (
 const usage = `Onceward is an order service that is safe to retry.
 
 Usage:
-  server [flags]                                   serve
-  server token -file F -owner NAME [-read-only]    make a token and print it
-  server backup -store sqlite:PATH -to FILE        copy the store while it serves
-  server healthcheck [-addr ADDR]                  exit 0 if the server is ready
-  server version                                   print the version
+  server [flags]                                          serve
+  server token -file F -owner O [-name N] [-scope LIST]   make a token and print it
+  server token -file F -list                              list the tokens
+  server token -file F -owner O -revoke NAME-OR-HASH      remove a token
+  server backup -store sqlite:PATH -to FILE               back the store up while it serves
+  server copy -from STORE -to STORE                       move between SQLite and PostgreSQL
+  server relay -from URL -to URL -cursor FILE             post each event as a signed webhook
+  server healthcheck [-addr ADDR]                         exit 0 if the server is ready
+  server version                                          print the version
 
 Each flag has a variable: -key-retention is ONCEWARD_KEY_RETENTION. The flag wins.
 `
@@ -54,9 +58,13 @@ func run(ctx context.Context, args []string, p process) error {
 	}
 	switch args[0] {
 	case "token":
-		return makeToken(args[1:], p)
+		return manageTokens(args[1:], p)
 	case "backup":
 		return backUp(ctx, args[1:], p)
+	case "copy":
+		return copyStore(ctx, args[1:], p)
+	case "relay":
+		return runRelay(ctx, args[1:], p)
 	case "healthcheck":
 		return checkHealth(ctx, args[1:], p)
 	case "version":
@@ -64,6 +72,6 @@ func run(ctx context.Context, args []string, p process) error {
 	case "help":
 		return serve(ctx, []string{"-help"}, p)
 	default:
-		return fmt.Errorf("there is no subcommand %s: use token, backup, healthcheck or version, or none to serve", quoteSafely(args[0]))
+		return fmt.Errorf("there is no subcommand %s: use token, backup, copy, relay, healthcheck or version, or none to serve", quoteSafely(args[0]))
 	}
 }

@@ -7,22 +7,18 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"os"
 	"sync"
 	"time"
 
 	"onceward/internal/api"
 	"onceward/internal/console"
 	"onceward/internal/metrics"
-	"onceward/internal/store"
+	"onceward/internal/store/sqlstore"
 	"onceward/internal/tokens"
+	"onceward/internal/web"
 )
 
-const (
-	headerTimeout = 10 * time.Second
-	shutdownGrace = 8 * time.Second
-	sweepInterval = 10 * time.Second
-)
+const shutdownGrace = 8 * time.Second
 
 func serve(ctx context.Context, args []string, p process) (err error) {
 	s, err := readSettings(args, p)
@@ -34,7 +30,8 @@ func serve(ctx context.Context, args []string, p process) (err error) {
 	config := api.Config{
 		KeyRetention:  s.keyRetention,
 		DuplicateWait: s.duplicateWait,
-		MaxInFlight:   s.maxInFlight,
+		Limits:        web.Limits{InFlight: s.maxInFlight},
+		Stopping:      ctx.Done(),
 		LoopbackOnly:  s.loopbackOnly(),
 		Pages:         console.Pages(s.demo),
 		Logger:        logger,
@@ -45,7 +42,7 @@ func serve(ctx context.Context, args []string, p process) (err error) {
 			return badSetting("tokens", err)
 		}
 		if config.Tokens.Len() == 0 {
-			notices.Warn("the token file has no token, so every API request is refused; add one, and send SIGHUP")
+			notices.Warn("the token file has no token, so every API request is refused; add one with the token subcommand")
 		}
 	}
 	// The port comes before the store, so that a second start creates no file.
@@ -55,8 +52,10 @@ func serve(ctx context.Context, args []string, p process) (err error) {
 	}
 	defer func() { _ = listener.Close() }()
 
+	tuneGarbageCollector(s.store, p.getenv)
 	var where string
-	if config.Store, where, err = openStore(ctx, s.store, config.Metrics.Commit); err != nil {
+	options := sqlstore.Options{Logger: notices, Observe: config.Metrics.Commit, Locked: reportLocked(config)}
+	if config.Store, where, err = openStore(ctx, s.store, options); err != nil {
 		if ctx.Err() != nil {
 			return nil // Told to stop while it waited for the database.
 		}
@@ -69,28 +68,22 @@ func serve(ctx context.Context, args []string, p process) (err error) {
 		}
 	}
 
-	tuneCollector(s.store, p.getenv)
-
 	var chores sync.WaitGroup
 	defer chores.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	chores.Go(func() { sweep(ctx, config) })
+	chores.Go(func() { scrub(ctx, config) })
+	chores.Go(func() { monitor(ctx, config, notices) })
 	chores.Go(func() { reloadTokens(ctx, p.hangUps, config.Tokens, notices) })
 
 	notices.Info("listening", "url", "http://"+listener.Addr().String(), "data", where, "version", version())
 	return serveUntilDone(ctx, listener, api.New(config), notices)
 }
 
-func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler, notices *slog.Logger) error {
-	server := &http.Server{
-		Handler:           handler,
-		ReadHeaderTimeout: headerTimeout,
-		ReadTimeout:       headerTimeout + api.BodyTimeout, // For bodies that no handler reads.
-		IdleTimeout:       2 * time.Minute,
-		MaxHeaderBytes:    32 << 10,
-		ErrorLog:          slog.NewLogLogger(notices.Handler(), slog.LevelWarn),
-	}
+func serveUntilDone(ctx context.Context, tcp *net.TCPListener, handler http.Handler, notices *slog.Logger) error {
+	server, listener := web.NewServer(handler, tcp, web.DefaultConnectionLimits)
+	server.ErrorLog = slog.NewLogLogger(notices.Handler(), slog.LevelWarn)
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {
@@ -107,30 +100,4 @@ func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Han
 		_ = server.Close()
 	}
 	return nil
-}
-
-func sweep(ctx context.Context, config api.Config) {
-	store.SweepEvery(ctx, config.Store, min(sweepInterval, config.KeyRetention), func(swept int, err error) {
-		config.Metrics.Swept(swept)
-		if err != nil {
-			config.Logger.Warn("could not sweep expired keys", "error", err)
-		}
-	})
-}
-
-func reloadTokens(ctx context.Context, hangUps <-chan os.Signal, file *tokens.File, notices *slog.Logger) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-hangUps:
-		}
-		if file == nil {
-			notices.Info("there is no token file to reload")
-		} else if err := file.Reload(); err != nil {
-			notices.Error("kept the old tokens", "error", err)
-		} else {
-			notices.Info("reloaded the tokens", "count", file.Len())
-		}
-	}
 }

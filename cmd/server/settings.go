@@ -3,8 +3,6 @@ package main
 import (
 	"errors"
 	"fmt"
-	"io"
-	"log/slog"
 	"net"
 	"time"
 
@@ -28,8 +26,7 @@ type settings struct {
 	maxInFlight    int
 	tokens         string
 	allowAnonymous bool
-	logLevel       slog.Level
-	logFormat      string
+	logSettings
 }
 
 func readSettings(args []string, p process) (settings, error) {
@@ -43,8 +40,7 @@ func readSettings(args []string, p process) (settings, error) {
 	flags.IntVar(&s.maxInFlight, "max-in-flight", api.DefaultMaxInFlight, "how many API requests are served at once; more get 503")
 	flags.StringVar(&s.tokens, "tokens", "", "the token file; without one, every caller is owner default")
 	flags.BoolVar(&s.allowAnonymous, "allow-anonymous", false, "whether to listen beyond loopback without -tokens: true or false")
-	flags.TextVar(&s.logLevel, "log-level", slog.LevelInfo, "debug, info, warn or error; at warn, ordinary requests are not logged")
-	flags.StringVar(&s.logFormat, "log-format", "text", "text or json")
+	s.logSettings.addFlags(flags)
 	err := parseFlags(flags, args, p)
 	if err != nil {
 		return s, err
@@ -77,23 +73,13 @@ func (s settings) check() error {
 		return badSetting("duplicate-wait", fmt.Errorf("%s is negative: use 0 or more", s.duplicateWait))
 	case s.maxInFlight < 1:
 		return badSetting("max-in-flight", fmt.Errorf("%d is too few: use 1 or more", s.maxInFlight))
-	case s.logFormat != "text" && s.logFormat != "json":
-		return badSetting("log-format", fmt.Errorf("%q is unknown: use text or json", s.logFormat))
 	case s.loopbackOnly() && !s.addr.IP.IsLoopback():
 		return errors.New("-addr " + s.addr.String() + " is beyond loopback, and there are no tokens. Choose one:\n" +
 			"  -tokens FILE       (ONCEWARD_TOKENS=FILE)             callers need a token, which the token subcommand makes\n" +
 			"  -allow-anonymous   (ONCEWARD_ALLOW_ANONYMOUS=true)    whoever can reach the port can read and change every order")
 	default:
-		return nil
+		return s.logSettings.check()
 	}
 }
 
 func (s settings) loopbackOnly() bool { return s.tokens == "" && !s.allowAnonymous }
-
-func (s settings) logger(out io.Writer, level slog.Level) *slog.Logger {
-	options := &slog.HandlerOptions{Level: level}
-	if s.logFormat == "json" {
-		return slog.New(slog.NewJSONHandler(out, options))
-	}
-	return slog.New(slog.NewTextHandler(out, options))
-}

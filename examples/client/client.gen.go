@@ -43,10 +43,12 @@ func (e ListOrdersParamsStatus) Valid() bool {
 // Address defines model for Address.
 type Address struct {
 	City       *string `json:"city,omitempty"`
+	Company    *string `json:"company,omitempty"`
 	Country    *string `json:"country,omitempty"`
 	Line1      *string `json:"line1,omitempty"`
 	Line2      *string `json:"line2,omitempty"`
 	Name       *string `json:"name,omitempty"`
+	Phone      *string `json:"phone,omitempty"`
 	PostalCode *string `json:"postalCode,omitempty"`
 	Region     *string `json:"region,omitempty"`
 }
@@ -55,6 +57,9 @@ type Address struct {
 type AddressInput struct {
 	// City Stored as sent. No control characters but tab, CR and LF.
 	City *TextInput `json:"city,omitempty"`
+
+	// Company Stored as sent. No control characters but tab, CR and LF.
+	Company *TextInput `json:"company,omitempty"`
 
 	// Country Stored as sent. No control characters but tab, CR and LF.
 	Country *TextInput `json:"country,omitempty"`
@@ -68,6 +73,9 @@ type AddressInput struct {
 	// Name Stored as sent. No control characters but tab, CR and LF.
 	Name *TextInput `json:"name,omitempty"`
 
+	// Phone Stored as sent. No control characters but tab, CR and LF.
+	Phone *TextInput `json:"phone,omitempty"`
+
 	// PostalCode Stored as sent. No control characters but tab, CR and LF.
 	PostalCode *TextInput `json:"postalCode,omitempty"`
 
@@ -75,13 +83,40 @@ type AddressInput struct {
 	Region *TextInput `json:"region,omitempty"`
 }
 
+// Amendment `expectedRevision`, and at least one member of the order.
+type Amendment struct {
+	BillingAddress *AddressInput  `json:"billingAddress,omitempty"`
+	Customer       *CustomerInput `json:"customer,omitempty"`
+
+	// ExpectedRevision 1 at creation, and one more for each change. Send back the one that you were given; never compute one.
+	ExpectedRevision Revision `json:"expectedRevision"`
+
+	// Metadata Merged by name. A name with an empty value is removed. The order may end with at most 50 names.
+	Metadata *map[string]string `json:"metadata,omitempty"`
+
+	// Note Stored as sent. No control characters but tab, CR and LF.
+	Note *LongTextInput `json:"note,omitempty"`
+
+	// RequestId The idempotency key, for callers that cannot set a header. No control characters. If the header is sent too, they must be equal.
+	RequestId       *RequestID    `json:"requestId,omitempty"`
+	ShippingAddress *AddressInput `json:"shippingAddress,omitempty"`
+}
+
 // Amount An exact decimal with the currency's digits; a unit price keeps more if it needs them. Only a draft's or a cancelled order's total can be negative.
 //
 // Examples: 13.00
 type Amount = string
 
-// AmountInput An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number is accepted too.
+// AmountInput An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
 type AmountInput = string
+
+// Caller defines model for Caller.
+type Caller struct {
+	// Name The token's name, which is empty if it has none.
+	Name   string   `json:"name"`
+	Owner  string   `json:"owner"`
+	Scopes []string `json:"scopes"`
+}
 
 // Cancellation defines model for Cancellation.
 type Cancellation struct {
@@ -100,13 +135,18 @@ type Currency = string
 
 // Customer defines model for Customer.
 type Customer struct {
-	Email *string `json:"email,omitempty"`
-	Id    *string `json:"id,omitempty"`
-	Name  *string `json:"name,omitempty"`
+	Company *string `json:"company,omitempty"`
+	Email   *string `json:"email,omitempty"`
+	Id      *string `json:"id,omitempty"`
+	Name    *string `json:"name,omitempty"`
+	Phone   *string `json:"phone,omitempty"`
 }
 
 // CustomerInput defines model for CustomerInput.
 type CustomerInput struct {
+	// Company Stored as sent. No control characters but tab, CR and LF.
+	Company *TextInput `json:"company,omitempty"`
+
 	// Email Stored as sent. No control characters but tab, CR and LF.
 	Email *TextInput `json:"email,omitempty"`
 
@@ -115,15 +155,30 @@ type CustomerInput struct {
 
 	// Name Stored as sent. No control characters but tab, CR and LF.
 	Name *TextInput `json:"name,omitempty"`
+
+	// Phone Stored as sent. No control characters but tab, CR and LF.
+	Phone *TextInput `json:"phone,omitempty"`
 }
 
-// Event One change, stored in the same commit. Tell events apart by `id`. The demo order's has no key or correlation ID.
+// Event One change, stored in the same commit. Tell events apart by `id`. The demo order's has no key or correlation
+// ID. With `expand=order` it has `order` as the event left it, unless those contents are not kept.
 type Event struct {
+	// Actor The name of the token that caused it, if that has one.
+	Actor          *string            `json:"actor,omitempty"`
 	At             time.Time          `json:"at"`
 	CorrelationId  *string            `json:"correlationId,omitempty"`
 	Id             openapi_types.UUID `json:"id"`
 	IdempotencyKey *string            `json:"idempotencyKey,omitempty"`
-	OrderId        OrderID            `json:"orderId"`
+
+	// Order `total` is `subtotal` + `shipping` + `tax` - `discount`. `includedTax` is tax that the prices already
+	// contain, and is never added. Totals are below 10^15. Absent members are left out. A stored order is never recomputed.
+	//
+	//
+	// Examples: {"createdAt":"2026-03-02T09:30:00.000000Z","currency":"GBP","id":"SHOP-1041","items":[{"quantity":2,"sku":"MUG-01","total":"13.00","unitPrice":"6.50"}],"revision":1,"status":"draft","subtotal":"13.00","total":"13.00","updatedAt":"2026-03-02T09:30:00.000000Z"}
+	Order *Order `json:"order,omitempty"`
+
+	// OrderId Any characters but control characters, with no white space at either end, and not `.` or `..`.
+	OrderId OrderID `json:"orderId"`
 
 	// Revision 1 at creation, and one more for each change. Send back the one that you were given; never compute one.
 	Revision Revision `json:"revision"`
@@ -131,7 +186,7 @@ type Event struct {
 	// Status `draft` to `confirmed` to `fulfilled`; `draft` or `confirmed` to `cancelled`.
 	Status Status `json:"status"`
 
-	// Type `order.created`, `order.updated`, `order.confirmed`, `order.fulfilled` or `order.cancelled`.
+	// Type `order.` and one of `created`, `updated`, `confirmed`, `fulfilled`, `cancelled`, `amended`, `shipped`, `returned` and `erased`.
 	Type string `json:"type"`
 }
 
@@ -160,9 +215,20 @@ type Health struct {
 
 // Item `total` is `quantity` times `unitPrice`, rounded half up to the currency's digits.
 type Item struct {
+	// Discount An exact decimal with the currency's digits; a unit price keeps more if it needs them. Only a draft's or a cancelled order's total can be negative.
+	//
+	// Examples: 13.00
+	Discount *Amount `json:"discount,omitempty"`
 	Name     *string `json:"name,omitempty"`
 	Quantity int     `json:"quantity"`
-	Sku      string  `json:"sku"`
+
+	// Sku Empty on a line without a product code.
+	Sku string `json:"sku"`
+
+	// Tax An exact decimal with the currency's digits; a unit price keeps more if it needs them. Only a draft's or a cancelled order's total can be negative.
+	//
+	// Examples: 13.00
+	Tax *Amount `json:"tax,omitempty"`
 
 	// Total An exact decimal with the currency's digits; a unit price keeps more if it needs them. Only a draft's or a cancelled order's total can be negative.
 	//
@@ -175,12 +241,19 @@ type Item struct {
 	UnitPrice Amount `json:"unitPrice"`
 }
 
-// ItemInput The same `sku` may stand on several lines.
+// ItemInput It needs a `sku`, a `name` or both. The same `sku` may stand on several lines. `tax` and `discount` are the
+// line's shares of the order's, which default to their sums. Its `discount` is at most its `total`.
 type ItemInput struct {
+	// Discount An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
+	Discount *AmountInput `json:"discount,omitempty"`
+
 	// Name Stored as sent. No control characters but tab, CR and LF.
 	Name     *TextInput `json:"name,omitempty"`
 	Quantity int        `json:"quantity"`
 	Sku      string     `json:"sku"`
+
+	// Tax An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
+	Tax *AmountInput `json:"tax,omitempty"`
 
 	// Total The total as you have it. If it is not the computed one, the answer is 422 and gives both. A JSON number is accepted too.
 	Total *TotalCheck `json:"total,omitempty"`
@@ -206,55 +279,109 @@ type KeyedRequest struct {
 	State string `json:"state"`
 }
 
+// Line Some units of one of the order's lines, which are counted from 1.
+type Line struct {
+	Line     int `json:"line"`
+	Quantity int `json:"quantity"`
+}
+
 // LongTextInput Stored as sent. No control characters but tab, CR and LF.
 type LongTextInput = string
 
-// MetadataInput Names of up to 255 characters. One whose value is empty is left out.
+// MetadataInput Names of up to 255 characters. One whose value is empty is left out. A number, `true` or `false` is stored as its JSON text.
 type MetadataInput map[string]string
 
-// NewOrder `null`, `""` and `{}` mean absent.
+// NewOrder `null`, `""`, `{}` and `[]` mean absent.
 type NewOrder struct {
+	BillingAddress *AddressInput `json:"billingAddress,omitempty"`
+
 	// Currency An ISO 4217 code. Any letter case in, upper case out.
 	Currency Currency       `json:"currency"`
 	Customer *CustomerInput `json:"customer,omitempty"`
 
-	// Discount An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number is accepted too.
+	// Discount An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
 	Discount *AmountInput `json:"discount,omitempty"`
 
-	// Id Your own order number, unique for an owner for good. A UUIDv7 if absent.
-	Id    *string     `json:"id,omitempty"`
-	Items *ItemsInput `json:"items,omitempty"`
+	// Id Your own order number, unique for an owner for good. See `OrderID` for its form. A UUIDv7 if absent.
+	Id *string `json:"id,omitempty"`
 
-	// Metadata Names of up to 255 characters. One whose value is empty is left out.
+	// IncludedTax An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
+	IncludedTax *AmountInput `json:"includedTax,omitempty"`
+	Items       *ItemsInput  `json:"items,omitempty"`
+
+	// Metadata Names of up to 255 characters. One whose value is empty is left out. A number, `true` or `false` is stored as its JSON text.
 	Metadata *MetadataInput `json:"metadata,omitempty"`
 
 	// Note Stored as sent. No control characters but tab, CR and LF.
 	Note *LongTextInput `json:"note,omitempty"`
 
+	// PlacedAt An RFC 3339 time with its offset, or a date, which means midnight UTC.
+	PlacedAt *TimeInput `json:"placedAt,omitempty"`
+
 	// RequestId The idempotency key, for callers that cannot set a header. No control characters. If the header is sent too, they must be equal.
 	RequestId *RequestID `json:"requestId,omitempty"`
 
-	// Shipping An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number is accepted too.
+	// Shipping An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
 	Shipping        *AmountInput  `json:"shipping,omitempty"`
 	ShippingAddress *AddressInput `json:"shippingAddress,omitempty"`
 
 	// Status `draft`, the default, or `confirmed`.
 	Status *string `json:"status,omitempty"`
 
-	// Tax An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number is accepted too.
+	// Subtotal The total as you have it. If it is not the computed one, the answer is 422 and gives both. A JSON number is accepted too.
+	Subtotal *TotalCheck `json:"subtotal,omitempty"`
+
+	// Tax An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
 	Tax *AmountInput `json:"tax,omitempty"`
 
 	// Total The total as you have it. If it is not the computed one, the answer is 422 and gives both. A JSON number is accepted too.
 	Total *TotalCheck `json:"total,omitempty"`
 }
 
-// Order `total` is `subtotal` + `shipping` + `tax` - `discount`; leave `tax` out where prices include it. Totals
-// are below 10^15. Absent members are left out. A stored order is never recomputed.
+// NewReturn It needs `lines`, a `refund` above zero, or both.
+type NewReturn struct {
+	// ExpectedRevision 1 at creation, and one more for each change. Send back the one that you were given; never compute one.
+	ExpectedRevision Revision `json:"expectedRevision"`
+
+	// Lines Each of the order's lines at most once.
+	Lines *[]Line `json:"lines,omitempty"`
+
+	// Reason Stored as sent. No control characters but tab, CR and LF.
+	Reason *LongTextInput `json:"reason,omitempty"`
+
+	// Refund An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
+	Refund *AmountInput `json:"refund,omitempty"`
+
+	// RequestId The idempotency key, for callers that cannot set a header. No control characters. If the header is sent too, they must be equal.
+	RequestId *RequestID `json:"requestId,omitempty"`
+}
+
+// NewShipment An order holds at most 100 shipments and 100 returns, with 20,000 lines among them all.
+type NewShipment struct {
+	// Carrier Stored as sent. No control characters but tab, CR and LF.
+	Carrier *TextInput `json:"carrier,omitempty"`
+
+	// ExpectedRevision 1 at creation, and one more for each change. Send back the one that you were given; never compute one.
+	ExpectedRevision Revision `json:"expectedRevision"`
+
+	// Lines Each of the order's lines at most once.
+	Lines []Line `json:"lines"`
+
+	// RequestId The idempotency key, for callers that cannot set a header. No control characters. If the header is sent too, they must be equal.
+	RequestId *RequestID `json:"requestId,omitempty"`
+
+	// TrackingNumber Stored as sent. No control characters but tab, CR and LF.
+	TrackingNumber *TextInput `json:"trackingNumber,omitempty"`
+}
+
+// Order `total` is `subtotal` + `shipping` + `tax` - `discount`. `includedTax` is tax that the prices already
+// contain, and is never added. Totals are below 10^15. Absent members are left out. A stored order is never recomputed.
 //
 // Examples: {"createdAt":"2026-03-02T09:30:00.000000Z","currency":"GBP","id":"SHOP-1041","items":[{"quantity":2,"sku":"MUG-01","total":"13.00","unitPrice":"6.50"}],"revision":1,"status":"draft","subtotal":"13.00","total":"13.00","updatedAt":"2026-03-02T09:30:00.000000Z"}
 type Order struct {
-	CancelReason *string   `json:"cancelReason,omitempty"`
-	CreatedAt    time.Time `json:"createdAt"`
+	BillingAddress *Address  `json:"billingAddress,omitempty"`
+	CancelReason   *string   `json:"cancelReason,omitempty"`
+	CreatedAt      time.Time `json:"createdAt"`
 
 	// Currency An ISO 4217 code. Any letter case in, upper case out.
 	Currency Currency  `json:"currency"`
@@ -263,14 +390,29 @@ type Order struct {
 	// Discount An exact decimal with the currency's digits; a unit price keeps more if it needs them. Only a draft's or a cancelled order's total can be negative.
 	//
 	// Examples: 13.00
-	Discount *Amount            `json:"discount,omitempty"`
-	Id       OrderID            `json:"id"`
-	Items    []Item             `json:"items"`
-	Metadata *map[string]string `json:"metadata,omitempty"`
-	Note     *string            `json:"note,omitempty"`
+	Discount *Amount `json:"discount,omitempty"`
+
+	// ErasedAt When the personal data was last erased.
+	ErasedAt *time.Time `json:"erasedAt,omitempty"`
+
+	// Id Any characters but control characters, with no white space at either end, and not `.` or `..`.
+	Id OrderID `json:"id"`
+
+	// IncludedTax An exact decimal with the currency's digits; a unit price keeps more if it needs them. Only a draft's or a cancelled order's total can be negative.
+	//
+	// Examples: 13.00
+	IncludedTax *Amount            `json:"includedTax,omitempty"`
+	Items       []Item             `json:"items"`
+	Metadata    *map[string]string `json:"metadata,omitempty"`
+	Note        *string            `json:"note,omitempty"`
+
+	// PlacedAt When the customer ordered.
+	PlacedAt *time.Time `json:"placedAt,omitempty"`
+	Returns  *[]Return  `json:"returns,omitempty"`
 
 	// Revision 1 at creation, and one more for each change. Send back the one that you were given; never compute one.
-	Revision Revision `json:"revision"`
+	Revision  Revision    `json:"revision"`
+	Shipments *[]Shipment `json:"shipments,omitempty"`
 
 	// Shipping An exact decimal with the currency's digits; a unit price keeps more if it needs them. Only a draft's or a cancelled order's total can be negative.
 	//
@@ -300,8 +442,8 @@ type Order struct {
 
 // OrderAnswer defines model for OrderAnswer.
 type OrderAnswer struct {
-	// Order `total` is `subtotal` + `shipping` + `tax` - `discount`; leave `tax` out where prices include it. Totals
-	// are below 10^15. Absent members are left out. A stored order is never recomputed.
+	// Order `total` is `subtotal` + `shipping` + `tax` - `discount`. `includedTax` is tax that the prices already
+	// contain, and is never added. Totals are below 10^15. Absent members are left out. A stored order is never recomputed.
 	//
 	//
 	// Examples: {"createdAt":"2026-03-02T09:30:00.000000Z","currency":"GBP","id":"SHOP-1041","items":[{"quantity":2,"sku":"MUG-01","total":"13.00","unitPrice":"6.50"}],"revision":1,"status":"draft","subtotal":"13.00","total":"13.00","updatedAt":"2026-03-02T09:30:00.000000Z"}
@@ -310,38 +452,67 @@ type OrderAnswer struct {
 
 // OrderEdit `expectedRevision`, and at least one member of the order.
 type OrderEdit struct {
+	BillingAddress *AddressInput `json:"billingAddress,omitempty"`
+
+	// CreatedAt Set by the server. It may be sent back as it was read.
+	CreatedAt *Unchanged `json:"createdAt,omitempty"`
+
 	// Currency An ISO 4217 code. Any letter case in, upper case out.
 	Currency *Currency      `json:"currency,omitempty"`
 	Customer *CustomerInput `json:"customer,omitempty"`
 
-	// Discount An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number is accepted too.
+	// Discount An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
 	Discount *AmountInput `json:"discount,omitempty"`
 
-	// ExpectedRevision 1 at creation, and one more for each change. Send back the one that you were given; never compute one.
-	ExpectedRevision Revision    `json:"expectedRevision"`
-	Items            *ItemsInput `json:"items,omitempty"`
+	// ErasedAt Set by the server. It may be sent back as it was read.
+	ErasedAt *Unchanged `json:"erasedAt,omitempty"`
 
-	// Metadata Names of up to 255 characters. One whose value is empty is left out.
+	// ExpectedRevision 1 at creation, and one more for each change. Send back the one that you were given; never compute one.
+	ExpectedRevision Revision `json:"expectedRevision"`
+
+	// Id Set by the server. It may be sent back as it was read.
+	Id *Unchanged `json:"id,omitempty"`
+
+	// IncludedTax An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
+	IncludedTax *AmountInput `json:"includedTax,omitempty"`
+	Items       *ItemsInput  `json:"items,omitempty"`
+
+	// Metadata Names of up to 255 characters. One whose value is empty is left out. A number, `true` or `false` is stored as its JSON text.
 	Metadata *MetadataInput `json:"metadata,omitempty"`
 
 	// Note Stored as sent. No control characters but tab, CR and LF.
 	Note *LongTextInput `json:"note,omitempty"`
 
+	// PlacedAt An RFC 3339 time with its offset, or a date, which means midnight UTC.
+	PlacedAt *TimeInput `json:"placedAt,omitempty"`
+
 	// RequestId The idempotency key, for callers that cannot set a header. No control characters. If the header is sent too, they must be equal.
 	RequestId *RequestID `json:"requestId,omitempty"`
 
-	// Shipping An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number is accepted too.
+	// Revision 1 at creation, and one more for each change. Send back the one that you were given; never compute one.
+	Revision *Revision `json:"revision,omitempty"`
+
+	// Shipping An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
 	Shipping        *AmountInput  `json:"shipping,omitempty"`
 	ShippingAddress *AddressInput `json:"shippingAddress,omitempty"`
 
-	// Tax An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number is accepted too.
+	// Status Set by the server. It may be sent back as it was read.
+	Status *Unchanged `json:"status,omitempty"`
+
+	// Subtotal The total as you have it. If it is not the computed one, the answer is 422 and gives both. A JSON number is accepted too.
+	Subtotal *TotalCheck `json:"subtotal,omitempty"`
+
+	// Tax An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
 	Tax *AmountInput `json:"tax,omitempty"`
 
 	// Total The total as you have it. If it is not the computed one, the answer is 422 and gives both. A JSON number is accepted too.
 	Total *TotalCheck `json:"total,omitempty"`
+
+	// UpdatedAt Set by the server. It may be sent back as it was read.
+	UpdatedAt *Unchanged `json:"updatedAt,omitempty"`
 }
 
-// OrderID defines model for OrderID.
+// OrderID Any characters but control characters, with no white space at either end, and not `.` or `..`.
 type OrderID = string
 
 // OrderPage defines model for OrderPage.
@@ -358,10 +529,20 @@ type OrderSummary struct {
 	// Currency An ISO 4217 code. Any letter case in, upper case out.
 	Currency Currency  `json:"currency"`
 	Customer *Customer `json:"customer,omitempty"`
-	Id       OrderID   `json:"id"`
+
+	// Id Any characters but control characters, with no white space at either end, and not `.` or `..`.
+	Id OrderID `json:"id"`
 
 	// ItemCount The number of lines.
 	ItemCount int `json:"itemCount"`
+
+	// Order `total` is `subtotal` + `shipping` + `tax` - `discount`. `includedTax` is tax that the prices already
+	// contain, and is never added. Totals are below 10^15. Absent members are left out. A stored order is never recomputed.
+	//
+	//
+	// Examples: {"createdAt":"2026-03-02T09:30:00.000000Z","currency":"GBP","id":"SHOP-1041","items":[{"quantity":2,"sku":"MUG-01","total":"13.00","unitPrice":"6.50"}],"revision":1,"status":"draft","subtotal":"13.00","total":"13.00","updatedAt":"2026-03-02T09:30:00.000000Z"}
+	Order    *Order     `json:"order,omitempty"`
+	PlacedAt *time.Time `json:"placedAt,omitempty"`
 
 	// Revision 1 at creation, and one more for each change. Send back the one that you were given; never compute one.
 	Revision Revision `json:"revision"`
@@ -385,15 +566,17 @@ type OriginalRequest struct {
 
 // Problem An error, as in RFC 9457. A path that is not listed here is 404 `not_found`, and a method 405 `method_not_allowed`, with `Allow`.
 type Problem struct {
-	CorrelationId string `json:"correlationId"`
-	Detail        string `json:"detail"`
+	// Cause In `order_changed`, `revision` if the revision is stale, or `status` if the step is not allowed and a new key will not help.
+	Cause         *string `json:"cause,omitempty"`
+	CorrelationId string  `json:"correlationId"`
+	Detail        string  `json:"detail"`
 
 	// Error The code to branch on.
 	Error  string   `json:"error"`
 	Errors *[]Fault `json:"errors,omitempty"`
 
-	// Order `total` is `subtotal` + `shipping` + `tax` - `discount`; leave `tax` out where prices include it. Totals
-	// are below 10^15. Absent members are left out. A stored order is never recomputed.
+	// Order `total` is `subtotal` + `shipping` + `tax` - `discount`. `includedTax` is tax that the prices already
+	// contain, and is never added. Totals are below 10^15. Absent members are left out. A stored order is never recomputed.
 	//
 	//
 	// Examples: {"createdAt":"2026-03-02T09:30:00.000000Z","currency":"GBP","id":"SHOP-1041","items":[{"quantity":2,"sku":"MUG-01","total":"13.00","unitPrice":"6.50"}],"revision":1,"status":"draft","subtotal":"13.00","total":"13.00","updatedAt":"2026-03-02T09:30:00.000000Z"}
@@ -425,8 +608,34 @@ type RequestAnswer struct {
 // RequestID The idempotency key, for callers that cannot set a header. No control characters. If the header is sent too, they must be equal.
 type RequestID = string
 
+// Return defines model for Return.
+type Return struct {
+	At    time.Time `json:"at"`
+	Lines *[]Line   `json:"lines,omitempty"`
+
+	// Number Counted from 1.
+	Number int     `json:"number"`
+	Reason *string `json:"reason,omitempty"`
+
+	// Refund An exact decimal with the currency's digits; a unit price keeps more if it needs them. Only a draft's or a cancelled order's total can be negative.
+	//
+	// Examples: 13.00
+	Refund *Amount `json:"refund,omitempty"`
+}
+
 // Revision 1 at creation, and one more for each change. Send back the one that you were given; never compute one.
 type Revision = int64
+
+// Shipment defines model for Shipment.
+type Shipment struct {
+	At      time.Time `json:"at"`
+	Carrier *string   `json:"carrier,omitempty"`
+	Lines   []Line    `json:"lines"`
+
+	// Number Counted from 1.
+	Number         int     `json:"number"`
+	TrackingNumber *string `json:"trackingNumber,omitempty"`
+}
 
 // Status `draft` to `confirmed` to `fulfilled`; `draft` or `confirmed` to `cancelled`.
 type Status = string
@@ -443,14 +652,29 @@ type Step struct {
 // TextInput Stored as sent. No control characters but tab, CR and LF.
 type TextInput = string
 
+// TimeInput An RFC 3339 time with its offset, or a date, which means midnight UTC.
+type TimeInput = string
+
 // TotalCheck The total as you have it. If it is not the computed one, the answer is 422 and gives both. A JSON number is accepted too.
 type TotalCheck = string
+
+// Unchanged Set by the server. It may be sent back as it was read.
+type Unchanged = string
 
 // CorrelationID defines model for CorrelationID.
 type CorrelationID = string
 
 // Cursor defines model for Cursor.
 type Cursor = string
+
+// Email defines model for Email.
+type Email = string
+
+// Expand defines model for Expand.
+type Expand = string
+
+// From defines model for From.
+type From = string
 
 // IdempotencyKey defines model for IdempotencyKey.
 type IdempotencyKey = string
@@ -460,6 +684,12 @@ type Key = string
 
 // Limit defines model for Limit.
 type Limit = int
+
+// To defines model for To.
+type To = string
+
+// Words defines model for Words.
+type Words = string
 
 // BodyTooLarge An error, as in RFC 9457. A path that is not listed here is 404 `not_found`, and a method 405 `method_not_allowed`, with `Allow`.
 type BodyTooLarge = Problem
@@ -509,6 +739,18 @@ type ListEventsParams struct {
 	// Cursor The `nextCursor` of the page before, unchanged.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 
+	// Expand With `order`, each row also has the whole order. The page may then hold fewer rows than `limit`, to stay near 4 MiB.
+	Expand *Expand `form:"expand,omitempty" json:"expand,omitempty"`
+
+	// Wait If there is no event yet, wait up to so many seconds for one. The page is empty when the time is up or the server stops.
+	Wait *int `form:"wait,omitempty" json:"wait,omitempty"`
+
+	// XCorrelationID For tracing. Kept if it is 1 to 128 visible ASCII characters; otherwise the trace ID of `traceparent` is used, or a new UUID.
+	XCorrelationID *CorrelationID `json:"X-Correlation-ID,omitempty"`
+}
+
+// GetCallerParams defines parameters for GetCaller.
+type GetCallerParams struct {
 	// XCorrelationID For tracing. Kept if it is 1 to 128 visible ASCII characters; otherwise the trace ID of `traceparent` is used, or a new UUID.
 	XCorrelationID *CorrelationID `json:"X-Correlation-ID,omitempty"`
 }
@@ -522,6 +764,23 @@ type ListOrdersParams struct {
 	// Cursor The `nextCursor` of the page before, unchanged.
 	Cursor *Cursor `form:"cursor,omitempty" json:"cursor,omitempty"`
 
+	// Q Orders that hold every word of this in their `id`, `customer`, addresses, SKUs, `metadata` values or tracking
+	// numbers. A word is a run of letters and digits. Only whole words match, letter case and accents do not
+	// matter, and there are no operators.
+	Q *Words `form:"q,omitempty" json:"q,omitempty"`
+
+	// Email Orders whose `customer.email` is this, whole, in any letter case.
+	Email *Email `form:"email,omitempty" json:"email,omitempty"`
+
+	// From Orders from this UTC day or RFC 3339 time on. An order's date is its `placedAt`, or else its `createdAt`.
+	From *From `form:"from,omitempty" json:"from,omitempty"`
+
+	// To Orders up to the end of this UTC day, or before this RFC 3339 time.
+	To *To `form:"to,omitempty" json:"to,omitempty"`
+
+	// Expand With `order`, each row also has the whole order. The page may then hold fewer rows than `limit`, to stay near 4 MiB.
+	Expand *Expand `form:"expand,omitempty" json:"expand,omitempty"`
+
 	// XCorrelationID For tracing. Kept if it is 1 to 128 visible ASCII characters; otherwise the trace ID of `traceparent` is used, or a new UUID.
 	XCorrelationID *CorrelationID `json:"X-Correlation-ID,omitempty"`
 }
@@ -533,8 +792,37 @@ type ListOrdersParamsStatus string
 type CreateOrderParams struct {
 	// IdempotencyKey Required, unless the body has `requestId`. 1 to 255 printable ASCII characters, bare or as an RFC 9651
 	// string; never blank, `.` or `..`. Letter case matters. An owner has one key space for all routes, so
-	// use a UUID or a prefix. The key is bound to the method, the path and the body's JSON value.
+	// use a UUID or a prefix. The key is bound to the method, the path and the body's JSON value. A key that a
+	// client or a proxy has repeated, as in `k, k`, is the key `k`.
 	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
+
+	// XCorrelationID For tracing. Kept if it is 1 to 128 visible ASCII characters; otherwise the trace ID of `traceparent` is used, or a new UUID.
+	XCorrelationID *CorrelationID `json:"X-Correlation-ID,omitempty"`
+}
+
+// ExportOrdersParams defines parameters for ExportOrders.
+type ExportOrdersParams struct {
+	// Rows `orders`, the default, has the columns `id`, `status`, `revision`, `date`, `currency`, `customerId`,
+	// `customerName`, `customerEmail`, `country`, `subtotal`, `shipping`, `tax`, `includedTax`, `discount`, `total`
+	// and `refunded`. `lines` has `id`, `status`, `date`, `currency`, `line`, `sku`, `name`, `quantity`,
+	// `unitPrice`, `total`, `tax`, `discount`, `shipped` and `returned`.
+	Rows       *string `form:"rows,omitempty" json:"rows,omitempty"`
+	Status     *Status `form:"status,omitempty" json:"status,omitempty"`
+	CustomerId *string `form:"customerId,omitempty" json:"customerId,omitempty"`
+
+	// Q Orders that hold every word of this in their `id`, `customer`, addresses, SKUs, `metadata` values or tracking
+	// numbers. A word is a run of letters and digits. Only whole words match, letter case and accents do not
+	// matter, and there are no operators.
+	Q *Words `form:"q,omitempty" json:"q,omitempty"`
+
+	// Email Orders whose `customer.email` is this, whole, in any letter case.
+	Email *Email `form:"email,omitempty" json:"email,omitempty"`
+
+	// From Orders from this UTC day or RFC 3339 time on. An order's date is its `placedAt`, or else its `createdAt`.
+	From *From `form:"from,omitempty" json:"from,omitempty"`
+
+	// To Orders up to the end of this UTC day, or before this RFC 3339 time.
+	To *To `form:"to,omitempty" json:"to,omitempty"`
 
 	// XCorrelationID For tracing. Kept if it is 1 to 128 visible ASCII characters; otherwise the trace ID of `traceparent` is used, or a new UUID.
 	XCorrelationID *CorrelationID `json:"X-Correlation-ID,omitempty"`
@@ -550,7 +838,20 @@ type GetOrderParams struct {
 type EditOrderParams struct {
 	// IdempotencyKey Required, unless the body has `requestId`. 1 to 255 printable ASCII characters, bare or as an RFC 9651
 	// string; never blank, `.` or `..`. Letter case matters. An owner has one key space for all routes, so
-	// use a UUID or a prefix. The key is bound to the method, the path and the body's JSON value.
+	// use a UUID or a prefix. The key is bound to the method, the path and the body's JSON value. A key that a
+	// client or a proxy has repeated, as in `k, k`, is the key `k`.
+	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
+
+	// XCorrelationID For tracing. Kept if it is 1 to 128 visible ASCII characters; otherwise the trace ID of `traceparent` is used, or a new UUID.
+	XCorrelationID *CorrelationID `json:"X-Correlation-ID,omitempty"`
+}
+
+// AmendOrderParams defines parameters for AmendOrder.
+type AmendOrderParams struct {
+	// IdempotencyKey Required, unless the body has `requestId`. 1 to 255 printable ASCII characters, bare or as an RFC 9651
+	// string; never blank, `.` or `..`. Letter case matters. An owner has one key space for all routes, so
+	// use a UUID or a prefix. The key is bound to the method, the path and the body's JSON value. A key that a
+	// client or a proxy has repeated, as in `k, k`, is the key `k`.
 	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
 
 	// XCorrelationID For tracing. Kept if it is 1 to 128 visible ASCII characters; otherwise the trace ID of `traceparent` is used, or a new UUID.
@@ -561,7 +862,8 @@ type EditOrderParams struct {
 type CancelOrderParams struct {
 	// IdempotencyKey Required, unless the body has `requestId`. 1 to 255 printable ASCII characters, bare or as an RFC 9651
 	// string; never blank, `.` or `..`. Letter case matters. An owner has one key space for all routes, so
-	// use a UUID or a prefix. The key is bound to the method, the path and the body's JSON value.
+	// use a UUID or a prefix. The key is bound to the method, the path and the body's JSON value. A key that a
+	// client or a proxy has repeated, as in `k, k`, is the key `k`.
 	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
 
 	// XCorrelationID For tracing. Kept if it is 1 to 128 visible ASCII characters; otherwise the trace ID of `traceparent` is used, or a new UUID.
@@ -572,7 +874,20 @@ type CancelOrderParams struct {
 type ConfirmOrderParams struct {
 	// IdempotencyKey Required, unless the body has `requestId`. 1 to 255 printable ASCII characters, bare or as an RFC 9651
 	// string; never blank, `.` or `..`. Letter case matters. An owner has one key space for all routes, so
-	// use a UUID or a prefix. The key is bound to the method, the path and the body's JSON value.
+	// use a UUID or a prefix. The key is bound to the method, the path and the body's JSON value. A key that a
+	// client or a proxy has repeated, as in `k, k`, is the key `k`.
+	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
+
+	// XCorrelationID For tracing. Kept if it is 1 to 128 visible ASCII characters; otherwise the trace ID of `traceparent` is used, or a new UUID.
+	XCorrelationID *CorrelationID `json:"X-Correlation-ID,omitempty"`
+}
+
+// EraseOrderParams defines parameters for EraseOrder.
+type EraseOrderParams struct {
+	// IdempotencyKey Required, unless the body has `requestId`. 1 to 255 printable ASCII characters, bare or as an RFC 9651
+	// string; never blank, `.` or `..`. Letter case matters. An owner has one key space for all routes, so
+	// use a UUID or a prefix. The key is bound to the method, the path and the body's JSON value. A key that a
+	// client or a proxy has repeated, as in `k, k`, is the key `k`.
 	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
 
 	// XCorrelationID For tracing. Kept if it is 1 to 128 visible ASCII characters; otherwise the trace ID of `traceparent` is used, or a new UUID.
@@ -583,7 +898,38 @@ type ConfirmOrderParams struct {
 type FulfillOrderParams struct {
 	// IdempotencyKey Required, unless the body has `requestId`. 1 to 255 printable ASCII characters, bare or as an RFC 9651
 	// string; never blank, `.` or `..`. Letter case matters. An owner has one key space for all routes, so
-	// use a UUID or a prefix. The key is bound to the method, the path and the body's JSON value.
+	// use a UUID or a prefix. The key is bound to the method, the path and the body's JSON value. A key that a
+	// client or a proxy has repeated, as in `k, k`, is the key `k`.
+	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
+
+	// XCorrelationID For tracing. Kept if it is 1 to 128 visible ASCII characters; otherwise the trace ID of `traceparent` is used, or a new UUID.
+	XCorrelationID *CorrelationID `json:"X-Correlation-ID,omitempty"`
+}
+
+// ReturnOrderParams defines parameters for ReturnOrder.
+type ReturnOrderParams struct {
+	// IdempotencyKey Required, unless the body has `requestId`. 1 to 255 printable ASCII characters, bare or as an RFC 9651
+	// string; never blank, `.` or `..`. Letter case matters. An owner has one key space for all routes, so
+	// use a UUID or a prefix. The key is bound to the method, the path and the body's JSON value. A key that a
+	// client or a proxy has repeated, as in `k, k`, is the key `k`.
+	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
+
+	// XCorrelationID For tracing. Kept if it is 1 to 128 visible ASCII characters; otherwise the trace ID of `traceparent` is used, or a new UUID.
+	XCorrelationID *CorrelationID `json:"X-Correlation-ID,omitempty"`
+}
+
+// GetRevisionParams defines parameters for GetRevision.
+type GetRevisionParams struct {
+	// XCorrelationID For tracing. Kept if it is 1 to 128 visible ASCII characters; otherwise the trace ID of `traceparent` is used, or a new UUID.
+	XCorrelationID *CorrelationID `json:"X-Correlation-ID,omitempty"`
+}
+
+// ShipOrderParams defines parameters for ShipOrder.
+type ShipOrderParams struct {
+	// IdempotencyKey Required, unless the body has `requestId`. 1 to 255 printable ASCII characters, bare or as an RFC 9651
+	// string; never blank, `.` or `..`. Letter case matters. An owner has one key space for all routes, so
+	// use a UUID or a prefix. The key is bound to the method, the path and the body's JSON value. A key that a
+	// client or a proxy has repeated, as in `k, k`, is the key `k`.
 	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
 
 	// XCorrelationID For tracing. Kept if it is 1 to 128 visible ASCII characters; otherwise the trace ID of `traceparent` is used, or a new UUID.
@@ -608,14 +954,26 @@ type CreateOrderJSONRequestBody = NewOrder
 // EditOrderJSONRequestBody defines body for EditOrder for application/json ContentType.
 type EditOrderJSONRequestBody = OrderEdit
 
+// AmendOrderJSONRequestBody defines body for AmendOrder for application/json ContentType.
+type AmendOrderJSONRequestBody = Amendment
+
 // CancelOrderJSONRequestBody defines body for CancelOrder for application/json ContentType.
 type CancelOrderJSONRequestBody = Cancellation
 
 // ConfirmOrderJSONRequestBody defines body for ConfirmOrder for application/json ContentType.
 type ConfirmOrderJSONRequestBody = Step
 
+// EraseOrderJSONRequestBody defines body for EraseOrder for application/json ContentType.
+type EraseOrderJSONRequestBody = Step
+
 // FulfillOrderJSONRequestBody defines body for FulfillOrder for application/json ContentType.
 type FulfillOrderJSONRequestBody = Step
+
+// ReturnOrderJSONRequestBody defines body for ReturnOrder for application/json ContentType.
+type ReturnOrderJSONRequestBody = NewReturn
+
+// ShipOrderJSONRequestBody defines body for ShipOrder for application/json ContentType.
+type ShipOrderJSONRequestBody = NewShipment
 
 // RequestEditorFn is the function signature for the RequestEditor callback function
 type RequestEditorFn func(ctx context.Context, req *http.Request) error
@@ -695,15 +1053,24 @@ type ClientInterface interface {
 	//
 	// Oldest first. A reader that keeps following `nextCursor` sees every event of its owner exactly once,
 	// each order's in revision order. If the store no longer holds a cursor's event, as after a restore,
-	// the answer is 410, never a silent gap.
+	// the answer is 410, never a silent gap. `cursor=latest` starts after the newest event.
 	//
 	// Corresponds with GET /api/events (the `ListEvents` operationId).
 	ListEvents(ctx context.Context, params *ListEventsParams, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// GetCaller Ask who the token speaks for
+	//
+	// On a server without tokens, the owner is `default` and has every scope.
+	//
+	// Corresponds with GET /api/me (the `GetCaller` operationId).
+	GetCaller(ctx context.Context, params *GetCallerParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// ListOrders List orders
 	//
-	// Newest first, by order of commit. Paging never repeats an order, nor skips one that existed when it
-	// began and still matches the filter. An empty parameter is the same as none.
+	// Newest first: by the order's date if `from` or `to` is given, and otherwise by order of commit. Filters
+	// combine, and an order is found as soon as its write is answered. Paging never repeats an order, nor skips
+	// one that existed when it began and still matches, unless its date is edited meanwhile in a list by date.
+	// An empty parameter is the same as none.
 	//
 	// Corresponds with GET /api/orders (the `ListOrders` operationId).
 	ListOrders(ctx context.Context, params *ListOrdersParams, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -728,6 +1095,15 @@ type ClientInterface interface {
 	// Corresponds with POST /api/orders (the `CreateOrder` operationId).
 	CreateOrder(ctx context.Context, params *CreateOrderParams, body CreateOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// ExportOrders Export orders for a spreadsheet
+	//
+	// Streams every order that the list with these filters holds, in the list's order. Like paging, it is not a
+	// snapshot. The file is RFC 4180 in UTF-8 with a byte-order mark. A text cell that a spreadsheet would run as
+	// a formula gets a leading `'`. If the export fails half-way, the connection is cut.
+	//
+	// Corresponds with GET /api/orders.csv (the `ExportOrders` operationId).
+	ExportOrders(ctx context.Context, params *ExportOrdersParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// GetOrder Read an order
 	//
 	// Corresponds with GET /api/orders/{id} (the `GetOrder` operationId).
@@ -738,6 +1114,10 @@ type ClientInterface interface {
 	// Each member sent replaces that member whole, and the others stay. `null` or `""` clears any but
 	// `currency`; so do `{}` and `[]`, for clients that cannot send `null`. The merged order is validated after
 	// the revision is checked. A new currency converts nothing. The revision advances even if nothing differs.
+	//
+	// An order that was read can be sent back: `id`, `status`, `revision`, `createdAt`, `updatedAt` and `erasedAt`
+	// are ignored if they are empty or unchanged, and refused if not. An edit that sends `items` but not `tax`
+	// keeps the part of the tax that belonged to no line, and likewise for `discount`.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -750,14 +1130,40 @@ type ClientInterface interface {
 	// `currency`; so do `{}` and `[]`, for clients that cannot send `null`. The merged order is validated after
 	// the revision is checked. A new currency converts nothing. The revision advances even if nothing differs.
 	//
+	// An order that was read can be sent back: `id`, `status`, `revision`, `createdAt`, `updatedAt` and `erasedAt`
+	// are ignored if they are empty or unchanged, and refused if not. An edit that sends `items` but not `tax`
+	// keeps the part of the tax that belonged to no line, and likewise for `discount`.
+	//
 	// Takes a body of the `application/json` content type.
 	//
 	// Corresponds with PATCH /api/orders/{id} (the `EditOrder` operationId).
 	EditOrder(ctx context.Context, id OrderID, params *EditOrderParams, body EditOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// AmendOrderWithBody Amend the details of an order
+	//
+	// Changes what does not affect the lines or amounts, in any state; `shippingAddress` only in `draft` or
+	// `confirmed`. Each member replaces the old one whole, but `metadata` is merged by name. A name with an empty
+	// value is removed, and an empty `metadata` removes nothing.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/orders/{id}/amend (the `AmendOrder` operationId).
+	AmendOrderWithBody(ctx context.Context, id OrderID, params *AmendOrderParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// AmendOrder Amend the details of an order
+	//
+	// Changes what does not affect the lines or amounts, in any state; `shippingAddress` only in `draft` or
+	// `confirmed`. Each member replaces the old one whole, but `metadata` is merged by name. A name with an empty
+	// value is removed, and an empty `metadata` removes nothing.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/orders/{id}/amend (the `AmendOrder` operationId).
+	AmendOrder(ctx context.Context, id OrderID, params *AmendOrderParams, body AmendOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// CancelOrderWithBody Cancel a draft or a confirmed order
 	//
-	// A cancelled order changes no more.
+	// On a partly shipped order this cancels the rest, and its shipments stay.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -766,7 +1172,7 @@ type ClientInterface interface {
 
 	// CancelOrder Cancel a draft or a confirmed order
 	//
-	// A cancelled order changes no more.
+	// On a partly shipped order this cancels the rest, and its shipments stay.
 	//
 	// Takes a body of the `application/json` content type.
 	//
@@ -791,9 +1197,31 @@ type ClientInterface interface {
 	// Corresponds with POST /api/orders/{id}/confirm (the `ConfirmOrder` operationId).
 	ConfirmOrder(ctx context.Context, id OrderID, params *ConfirmOrderParams, body ConfirmOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
+	// EraseOrderWithBody Erase an order's personal data
+	//
+	// Removes `customer`, both addresses but for `country`, `note`, `metadata`, `cancelReason`, each `reason` and each
+	// `trackingNumber` from every revision, list, search and recorded answer, for good. Lines, amounts, events and
+	// keys stay. A retry of an earlier request still replays, with the erased body. It needs the scope `erase`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/orders/{id}/erase (the `EraseOrder` operationId).
+	EraseOrderWithBody(ctx context.Context, id OrderID, params *EraseOrderParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// EraseOrder Erase an order's personal data
+	//
+	// Removes `customer`, both addresses but for `country`, `note`, `metadata`, `cancelReason`, each `reason` and each
+	// `trackingNumber` from every revision, list, search and recorded answer, for good. Lines, amounts, events and
+	// keys stay. A retry of an earlier request still replays, with the erased body. It needs the scope `erase`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/orders/{id}/erase (the `EraseOrder` operationId).
+	EraseOrder(ctx context.Context, id OrderID, params *EraseOrderParams, body EraseOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
 	// FulfillOrderWithBody Fulfill a confirmed order
 	//
-	// A fulfilled order changes no more.
+	// After this every unit counts as shipped. It needs the scope `ship`.
 	//
 	// Takes any type of body and a specified content type.
 	//
@@ -802,12 +1230,62 @@ type ClientInterface interface {
 
 	// FulfillOrder Fulfill a confirmed order
 	//
-	// A fulfilled order changes no more.
+	// After this every unit counts as shipped. It needs the scope `ship`.
 	//
 	// Takes a body of the `application/json` content type.
 	//
 	// Corresponds with POST /api/orders/{id}/fulfill (the `FulfillOrder` operationId).
 	FulfillOrder(ctx context.Context, id OrderID, params *FulfillOrderParams, body FulfillOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ReturnOrderWithBody Record a return or a refund
+	//
+	// Appends to `returns`, on an order that has been confirmed. It changes neither the status nor a total, and
+	// moves no money. Returning a unit that was not shipped, or refunding more than `total` in all, is 422. It
+	// needs the scope `ship`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/orders/{id}/return (the `ReturnOrder` operationId).
+	ReturnOrderWithBody(ctx context.Context, id OrderID, params *ReturnOrderParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ReturnOrder Record a return or a refund
+	//
+	// Appends to `returns`, on an order that has been confirmed. It changes neither the status nor a total, and
+	// moves no money. Returning a unit that was not shipped, or refunding more than `total` in all, is 422. It
+	// needs the scope `ship`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/orders/{id}/return (the `ReturnOrder` operationId).
+	ReturnOrder(ctx context.Context, id OrderID, params *ReturnOrderParams, body ReturnOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// GetRevision Read an order as it stood at a revision
+	//
+	// Every revision is kept for good. The error is `revision_not_found` if the order has no such revision, or if
+	// its contents were gone before the store was upgraded from format 1.
+	//
+	// Corresponds with GET /api/orders/{id}/revisions/{n} (the `GetRevision` operationId).
+	GetRevision(ctx context.Context, id OrderID, n Revision, params *GetRevisionParams, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ShipOrderWithBody Ship part of a confirmed order
+	//
+	// Appends to `shipments`. The shipment that completes the order also fulfils it, in the same commit, which
+	// makes two revisions. Shipping more than is left is 422. It needs the scope `ship`.
+	//
+	// Takes any type of body and a specified content type.
+	//
+	// Corresponds with POST /api/orders/{id}/ship (the `ShipOrder` operationId).
+	ShipOrderWithBody(ctx context.Context, id OrderID, params *ShipOrderParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ShipOrder Ship part of a confirmed order
+	//
+	// Appends to `shipments`. The shipment that completes the order also fulfils it, in the same commit, which
+	// makes two revisions. Shipping more than is left is 422. It needs the scope `ship`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /api/orders/{id}/ship (the `ShipOrder` operationId).
+	ShipOrder(ctx context.Context, id OrderID, params *ShipOrderParams, body ShipOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// GetRequest Look up what became of a key
 	//
@@ -842,7 +1320,7 @@ type ClientInterface interface {
 	// Corresponds with GET /openapi.yaml (the `GetContract` operationId).
 	GetContract(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
 
-	// GetReadiness Check that the store answers
+	// GetReadiness Check that the store can commit
 	//
 	// Corresponds with GET /readyz (the `GetReadiness` operationId).
 	GetReadiness(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error)
@@ -852,7 +1330,7 @@ type ClientInterface interface {
 //
 // Oldest first. A reader that keeps following `nextCursor` sees every event of its owner exactly once,
 // each order's in revision order. If the store no longer holds a cursor's event, as after a restore,
-// the answer is 410, never a silent gap.
+// the answer is 410, never a silent gap. `cursor=latest` starts after the newest event.
 //
 // Corresponds with GET /api/events (the `ListEvents` operationId).
 func (c *Client) ListEvents(ctx context.Context, params *ListEventsParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -867,10 +1345,29 @@ func (c *Client) ListEvents(ctx context.Context, params *ListEventsParams, reqEd
 	return c.Client.Do(req)
 }
 
+// GetCaller Ask who the token speaks for
+//
+// On a server without tokens, the owner is `default` and has every scope.
+//
+// Corresponds with GET /api/me (the `GetCaller` operationId).
+func (c *Client) GetCaller(ctx context.Context, params *GetCallerParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetCallerRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // ListOrders List orders
 //
-// Newest first, by order of commit. Paging never repeats an order, nor skips one that existed when it
-// began and still matches the filter. An empty parameter is the same as none.
+// Newest first: by the order's date if `from` or `to` is given, and otherwise by order of commit. Filters
+// combine, and an order is found as soon as its write is answered. Paging never repeats an order, nor skips
+// one that existed when it began and still matches, unless its date is edited meanwhile in a list by date.
+// An empty parameter is the same as none.
 //
 // Corresponds with GET /api/orders (the `ListOrders` operationId).
 func (c *Client) ListOrders(ctx context.Context, params *ListOrdersParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -925,6 +1422,25 @@ func (c *Client) CreateOrder(ctx context.Context, params *CreateOrderParams, bod
 	return c.Client.Do(req)
 }
 
+// ExportOrders Export orders for a spreadsheet
+//
+// Streams every order that the list with these filters holds, in the list's order. Like paging, it is not a
+// snapshot. The file is RFC 4180 in UTF-8 with a byte-order mark. A text cell that a spreadsheet would run as
+// a formula gets a leading `'`. If the export fails half-way, the connection is cut.
+//
+// Corresponds with GET /api/orders.csv (the `ExportOrders` operationId).
+func (c *Client) ExportOrders(ctx context.Context, params *ExportOrdersParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewExportOrdersRequest(c.Server, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // GetOrder Read an order
 //
 // Corresponds with GET /api/orders/{id} (the `GetOrder` operationId).
@@ -945,6 +1461,10 @@ func (c *Client) GetOrder(ctx context.Context, id OrderID, params *GetOrderParam
 // Each member sent replaces that member whole, and the others stay. `null` or `""` clears any but
 // `currency`; so do `{}` and `[]`, for clients that cannot send `null`. The merged order is validated after
 // the revision is checked. A new currency converts nothing. The revision advances even if nothing differs.
+//
+// An order that was read can be sent back: `id`, `status`, `revision`, `createdAt`, `updatedAt` and `erasedAt`
+// are ignored if they are empty or unchanged, and refused if not. An edit that sends `items` but not `tax`
+// keeps the part of the tax that belonged to no line, and likewise for `discount`.
 //
 // Takes any type of body and a specified content type.
 //
@@ -967,6 +1487,10 @@ func (c *Client) EditOrderWithBody(ctx context.Context, id OrderID, params *Edit
 // `currency`; so do `{}` and `[]`, for clients that cannot send `null`. The merged order is validated after
 // the revision is checked. A new currency converts nothing. The revision advances even if nothing differs.
 //
+// An order that was read can be sent back: `id`, `status`, `revision`, `createdAt`, `updatedAt` and `erasedAt`
+// are ignored if they are empty or unchanged, and refused if not. An edit that sends `items` but not `tax`
+// keeps the part of the tax that belonged to no line, and likewise for `discount`.
+//
 // Takes a body of the `application/json` content type.
 //
 // Corresponds with PATCH /api/orders/{id} (the `EditOrder` operationId).
@@ -982,9 +1506,51 @@ func (c *Client) EditOrder(ctx context.Context, id OrderID, params *EditOrderPar
 	return c.Client.Do(req)
 }
 
+// AmendOrderWithBody Amend the details of an order
+//
+// Changes what does not affect the lines or amounts, in any state; `shippingAddress` only in `draft` or
+// `confirmed`. Each member replaces the old one whole, but `metadata` is merged by name. A name with an empty
+// value is removed, and an empty `metadata` removes nothing.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/orders/{id}/amend (the `AmendOrder` operationId).
+func (c *Client) AmendOrderWithBody(ctx context.Context, id OrderID, params *AmendOrderParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAmendOrderRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// AmendOrder Amend the details of an order
+//
+// Changes what does not affect the lines or amounts, in any state; `shippingAddress` only in `draft` or
+// `confirmed`. Each member replaces the old one whole, but `metadata` is merged by name. A name with an empty
+// value is removed, and an empty `metadata` removes nothing.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/orders/{id}/amend (the `AmendOrder` operationId).
+func (c *Client) AmendOrder(ctx context.Context, id OrderID, params *AmendOrderParams, body AmendOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewAmendOrderRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // CancelOrderWithBody Cancel a draft or a confirmed order
 //
-// A cancelled order changes no more.
+// On a partly shipped order this cancels the rest, and its shipments stay.
 //
 // Takes any type of body and a specified content type.
 //
@@ -1003,7 +1569,7 @@ func (c *Client) CancelOrderWithBody(ctx context.Context, id OrderID, params *Ca
 
 // CancelOrder Cancel a draft or a confirmed order
 //
-// A cancelled order changes no more.
+// On a partly shipped order this cancels the rest, and its shipments stay.
 //
 // Takes a body of the `application/json` content type.
 //
@@ -1058,9 +1624,51 @@ func (c *Client) ConfirmOrder(ctx context.Context, id OrderID, params *ConfirmOr
 	return c.Client.Do(req)
 }
 
+// EraseOrderWithBody Erase an order's personal data
+//
+// Removes `customer`, both addresses but for `country`, `note`, `metadata`, `cancelReason`, each `reason` and each
+// `trackingNumber` from every revision, list, search and recorded answer, for good. Lines, amounts, events and
+// keys stay. A retry of an earlier request still replays, with the erased body. It needs the scope `erase`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/orders/{id}/erase (the `EraseOrder` operationId).
+func (c *Client) EraseOrderWithBody(ctx context.Context, id OrderID, params *EraseOrderParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewEraseOrderRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// EraseOrder Erase an order's personal data
+//
+// Removes `customer`, both addresses but for `country`, `note`, `metadata`, `cancelReason`, each `reason` and each
+// `trackingNumber` from every revision, list, search and recorded answer, for good. Lines, amounts, events and
+// keys stay. A retry of an earlier request still replays, with the erased body. It needs the scope `erase`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/orders/{id}/erase (the `EraseOrder` operationId).
+func (c *Client) EraseOrder(ctx context.Context, id OrderID, params *EraseOrderParams, body EraseOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewEraseOrderRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
 // FulfillOrderWithBody Fulfill a confirmed order
 //
-// A fulfilled order changes no more.
+// After this every unit counts as shipped. It needs the scope `ship`.
 //
 // Takes any type of body and a specified content type.
 //
@@ -1079,13 +1687,113 @@ func (c *Client) FulfillOrderWithBody(ctx context.Context, id OrderID, params *F
 
 // FulfillOrder Fulfill a confirmed order
 //
-// A fulfilled order changes no more.
+// After this every unit counts as shipped. It needs the scope `ship`.
 //
 // Takes a body of the `application/json` content type.
 //
 // Corresponds with POST /api/orders/{id}/fulfill (the `FulfillOrder` operationId).
 func (c *Client) FulfillOrder(ctx context.Context, id OrderID, params *FulfillOrderParams, body FulfillOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewFulfillOrderRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ReturnOrderWithBody Record a return or a refund
+//
+// Appends to `returns`, on an order that has been confirmed. It changes neither the status nor a total, and
+// moves no money. Returning a unit that was not shipped, or refunding more than `total` in all, is 422. It
+// needs the scope `ship`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/orders/{id}/return (the `ReturnOrder` operationId).
+func (c *Client) ReturnOrderWithBody(ctx context.Context, id OrderID, params *ReturnOrderParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewReturnOrderRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ReturnOrder Record a return or a refund
+//
+// Appends to `returns`, on an order that has been confirmed. It changes neither the status nor a total, and
+// moves no money. Returning a unit that was not shipped, or refunding more than `total` in all, is 422. It
+// needs the scope `ship`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/orders/{id}/return (the `ReturnOrder` operationId).
+func (c *Client) ReturnOrder(ctx context.Context, id OrderID, params *ReturnOrderParams, body ReturnOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewReturnOrderRequest(c.Server, id, params, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// GetRevision Read an order as it stood at a revision
+//
+// Every revision is kept for good. The error is `revision_not_found` if the order has no such revision, or if
+// its contents were gone before the store was upgraded from format 1.
+//
+// Corresponds with GET /api/orders/{id}/revisions/{n} (the `GetRevision` operationId).
+func (c *Client) GetRevision(ctx context.Context, id OrderID, n Revision, params *GetRevisionParams, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewGetRevisionRequest(c.Server, id, n, params)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ShipOrderWithBody Ship part of a confirmed order
+//
+// Appends to `shipments`. The shipment that completes the order also fulfils it, in the same commit, which
+// makes two revisions. Shipping more than is left is 422. It needs the scope `ship`.
+//
+// Takes any type of body and a specified content type.
+//
+// Corresponds with POST /api/orders/{id}/ship (the `ShipOrder` operationId).
+func (c *Client) ShipOrderWithBody(ctx context.Context, id OrderID, params *ShipOrderParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewShipOrderRequestWithBody(c.Server, id, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ShipOrder Ship part of a confirmed order
+//
+// Appends to `shipments`. The shipment that completes the order also fulfils it, in the same commit, which
+// makes two revisions. Shipping more than is left is 422. It needs the scope `ship`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /api/orders/{id}/ship (the `ShipOrder` operationId).
+func (c *Client) ShipOrder(ctx context.Context, id OrderID, params *ShipOrderParams, body ShipOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewShipOrderRequest(c.Server, id, params, body)
 	if err != nil {
 		return nil, err
 	}
@@ -1179,7 +1887,7 @@ func (c *Client) GetContract(ctx context.Context, reqEditors ...RequestEditorFn)
 	return c.Client.Do(req)
 }
 
-// GetReadiness Check that the store answers
+// GetReadiness Check that the store can commit
 //
 // Corresponds with GET /readyz (the `GetReadiness` operationId).
 func (c *Client) GetReadiness(ctx context.Context, reqEditors ...RequestEditorFn) (*http.Response, error) {
@@ -1258,10 +1966,76 @@ func NewListEventsRequest(server string, params *ListEventsParams) (*http.Reques
 
 		}
 
+		if params.Expand != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "expand", *params.Expand, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Wait != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "wait", *params.Wait, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
 		if encoded := queryValues.Encode(); encoded != "" {
 			rawQueryFragments = append(rawQueryFragments, encoded)
 		}
 		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+
+		if params.XCorrelationID != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "X-Correlation-ID", *params.XCorrelationID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("X-Correlation-ID", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewGetCallerRequest constructs an http.Request for the GetCaller method
+func NewGetCallerRequest(server string, params *GetCallerParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/me"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
 	}
 
 	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
@@ -1354,6 +2128,66 @@ func NewListOrdersRequest(server string, params *ListOrdersParams) (*http.Reques
 		if params.Cursor != nil {
 
 			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "cursor", *params.Cursor, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Q != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "q", *params.Q, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Email != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "email", *params.Email, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.From != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "from", *params.From, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.To != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "to", *params.To, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Expand != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "expand", *params.Expand, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
 				return nil, err
 			} else {
 				for _, qp := range strings.Split(queryFrag, "&") {
@@ -1458,6 +2292,147 @@ func NewCreateOrderRequestWithBody(server string, params *CreateOrderParams, con
 	return req, nil
 }
 
+// NewExportOrdersRequest constructs an http.Request for the ExportOrders method
+func NewExportOrdersRequest(server string, params *ExportOrdersParams) (*http.Request, error) {
+	var err error
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/orders.csv"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+		// queryValues collects non-styled parameters (passthrough, JSON)
+		// that are safe to round-trip through url.Values.Encode().
+		queryValues := queryURL.Query()
+		// rawQueryFragments collects pre-encoded query fragments from
+		// styled parameters, preserving literal commas as delimiters
+		// per the OpenAPI spec (e.g. "color=blue,black,brown").
+		var rawQueryFragments []string
+
+		if params.Rows != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "rows", *params.Rows, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Status != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "status", *params.Status, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.CustomerId != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "customerId", *params.CustomerId, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Q != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "q", *params.Q, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.Email != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "email", *params.Email, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.From != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "from", *params.From, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if params.To != nil {
+
+			if queryFrag, err := runtime.StyleParamWithOptions("form", true, "to", *params.To, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationQuery, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			} else {
+				for _, qp := range strings.Split(queryFrag, "&") {
+					rawQueryFragments = append(rawQueryFragments, qp)
+				}
+			}
+
+		}
+
+		if encoded := queryValues.Encode(); encoded != "" {
+			rawQueryFragments = append(rawQueryFragments, encoded)
+		}
+		queryURL.RawQuery = strings.Join(rawQueryFragments, "&")
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+
+		if params.XCorrelationID != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "X-Correlation-ID", *params.XCorrelationID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("X-Correlation-ID", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
 // NewGetOrderRequest constructs an http.Request for the GetOrder method
 func NewGetOrderRequest(server string, id OrderID, params *GetOrderParams) (*http.Request, error) {
 	var err error
@@ -1545,6 +2520,79 @@ func NewEditOrderRequestWithBody(server string, id OrderID, params *EditOrderPar
 	}
 
 	req, err := http.NewRequest(http.MethodPatch, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.IdempotencyKey != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", *params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Idempotency-Key", headerParam0)
+		}
+
+		if params.XCorrelationID != nil {
+			var headerParam1 string
+
+			headerParam1, err = runtime.StyleParamWithOptions("simple", false, "X-Correlation-ID", *params.XCorrelationID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("X-Correlation-ID", headerParam1)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewAmendOrderRequest calls the generic AmendOrder builder with application/json body
+func NewAmendOrderRequest(server string, id OrderID, params *AmendOrderParams, body AmendOrderJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewAmendOrderRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewAmendOrderRequestWithBody constructs an http.Request for the AmendOrder method, with any body, and a specified content type
+func NewAmendOrderRequestWithBody(server string, id OrderID, params *AmendOrderParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/orders/" + pathParam0 + "/amend"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
 	if err != nil {
 		return nil, err
 	}
@@ -1726,6 +2774,79 @@ func NewConfirmOrderRequestWithBody(server string, id OrderID, params *ConfirmOr
 	return req, nil
 }
 
+// NewEraseOrderRequest calls the generic EraseOrder builder with application/json body
+func NewEraseOrderRequest(server string, id OrderID, params *EraseOrderParams, body EraseOrderJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewEraseOrderRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewEraseOrderRequestWithBody constructs an http.Request for the EraseOrder method, with any body, and a specified content type
+func NewEraseOrderRequestWithBody(server string, id OrderID, params *EraseOrderParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/orders/" + pathParam0 + "/erase"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.IdempotencyKey != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", *params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Idempotency-Key", headerParam0)
+		}
+
+		if params.XCorrelationID != nil {
+			var headerParam1 string
+
+			headerParam1, err = runtime.StyleParamWithOptions("simple", false, "X-Correlation-ID", *params.XCorrelationID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("X-Correlation-ID", headerParam1)
+		}
+
+	}
+
+	return req, nil
+}
+
 // NewFulfillOrderRequest calls the generic FulfillOrder builder with application/json body
 func NewFulfillOrderRequest(server string, id OrderID, params *FulfillOrderParams, body FulfillOrderJSONRequestBody) (*http.Request, error) {
 	var bodyReader io.Reader
@@ -1754,6 +2875,208 @@ func NewFulfillOrderRequestWithBody(server string, id OrderID, params *FulfillOr
 	}
 
 	operationPath := "/api/orders/" + pathParam0 + "/fulfill"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.IdempotencyKey != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", *params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Idempotency-Key", headerParam0)
+		}
+
+		if params.XCorrelationID != nil {
+			var headerParam1 string
+
+			headerParam1, err = runtime.StyleParamWithOptions("simple", false, "X-Correlation-ID", *params.XCorrelationID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("X-Correlation-ID", headerParam1)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewReturnOrderRequest calls the generic ReturnOrder builder with application/json body
+func NewReturnOrderRequest(server string, id OrderID, params *ReturnOrderParams, body ReturnOrderJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewReturnOrderRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewReturnOrderRequestWithBody constructs an http.Request for the ReturnOrder method, with any body, and a specified content type
+func NewReturnOrderRequestWithBody(server string, id OrderID, params *ReturnOrderParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/orders/" + pathParam0 + "/return"
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodPost, queryURL.String(), body)
+	if err != nil {
+		return nil, err
+	}
+
+	req.Header.Add("Content-Type", contentType)
+
+	if params != nil {
+
+		if params.IdempotencyKey != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "Idempotency-Key", *params.IdempotencyKey, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("Idempotency-Key", headerParam0)
+		}
+
+		if params.XCorrelationID != nil {
+			var headerParam1 string
+
+			headerParam1, err = runtime.StyleParamWithOptions("simple", false, "X-Correlation-ID", *params.XCorrelationID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("X-Correlation-ID", headerParam1)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewGetRevisionRequest constructs an http.Request for the GetRevision method
+func NewGetRevisionRequest(server string, id OrderID, n Revision, params *GetRevisionParams) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	var pathParam1 string
+
+	pathParam1, err = runtime.StyleParamWithOptions("simple", false, "n", n, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "integer", Format: "int64"})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/orders/" + pathParam0 + "/revisions/" + pathParam1
+	if operationPath[0] == '/' {
+		operationPath = "." + operationPath
+	}
+
+	queryURL, err := serverURL.Parse(operationPath)
+	if err != nil {
+		return nil, err
+	}
+
+	req, err := http.NewRequest(http.MethodGet, queryURL.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+
+	if params != nil {
+
+		if params.XCorrelationID != nil {
+			var headerParam0 string
+
+			headerParam0, err = runtime.StyleParamWithOptions("simple", false, "X-Correlation-ID", *params.XCorrelationID, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationHeader, Type: "string", Format: ""})
+			if err != nil {
+				return nil, err
+			}
+
+			req.Header.Set("X-Correlation-ID", headerParam0)
+		}
+
+	}
+
+	return req, nil
+}
+
+// NewShipOrderRequest calls the generic ShipOrder builder with application/json body
+func NewShipOrderRequest(server string, id OrderID, params *ShipOrderParams, body ShipOrderJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewShipOrderRequestWithBody(server, id, params, "application/json", bodyReader)
+}
+
+// NewShipOrderRequestWithBody constructs an http.Request for the ShipOrder method, with any body, and a specified content type
+func NewShipOrderRequestWithBody(server string, id OrderID, params *ShipOrderParams, contentType string, body io.Reader) (*http.Request, error) {
+	var err error
+
+	var pathParam0 string
+
+	pathParam0, err = runtime.StyleParamWithOptions("simple", false, "id", id, runtime.StyleParamOptions{ParamLocation: runtime.ParamLocationPath, Type: "string", Format: ""})
+	if err != nil {
+		return nil, err
+	}
+
+	serverURL, err := url.Parse(server)
+	if err != nil {
+		return nil, err
+	}
+
+	operationPath := "/api/orders/" + pathParam0 + "/ship"
 	if operationPath[0] == '/' {
 		operationPath = "." + operationPath
 	}
@@ -2053,17 +3376,28 @@ type ClientWithResponsesInterface interface {
 	//
 	// Oldest first. A reader that keeps following `nextCursor` sees every event of its owner exactly once,
 	// each order's in revision order. If the store no longer holds a cursor's event, as after a restore,
-	// the answer is 410, never a silent gap.
+	// the answer is 410, never a silent gap. `cursor=latest` starts after the newest event.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with GET /api/events (the `ListEvents` operationId).
 	ListEventsWithResponse(ctx context.Context, params *ListEventsParams, reqEditors ...RequestEditorFn) (*ListEventsResponse, error)
 
+	// GetCallerWithResponse Ask who the token speaks for
+	//
+	// On a server without tokens, the owner is `default` and has every scope.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/me (the `GetCaller` operationId).
+	GetCallerWithResponse(ctx context.Context, params *GetCallerParams, reqEditors ...RequestEditorFn) (*GetCallerResponse, error)
+
 	// ListOrdersWithResponse List orders
 	//
-	// Newest first, by order of commit. Paging never repeats an order, nor skips one that existed when it
-	// began and still matches the filter. An empty parameter is the same as none.
+	// Newest first: by the order's date if `from` or `to` is given, and otherwise by order of commit. Filters
+	// combine, and an order is found as soon as its write is answered. Paging never repeats an order, nor skips
+	// one that existed when it began and still matches, unless its date is edited meanwhile in a list by date.
+	// An empty parameter is the same as none.
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -2090,6 +3424,17 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/orders (the `CreateOrder` operationId).
 	CreateOrderWithResponse(ctx context.Context, params *CreateOrderParams, body CreateOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*CreateOrderResponse, error)
 
+	// ExportOrdersWithResponse Export orders for a spreadsheet
+	//
+	// Streams every order that the list with these filters holds, in the list's order. Like paging, it is not a
+	// snapshot. The file is RFC 4180 in UTF-8 with a byte-order mark. A text cell that a spreadsheet would run as
+	// a formula gets a leading `'`. If the export fails half-way, the connection is cut.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/orders.csv (the `ExportOrders` operationId).
+	ExportOrdersWithResponse(ctx context.Context, params *ExportOrdersParams, reqEditors ...RequestEditorFn) (*ExportOrdersResponse, error)
+
 	// GetOrderWithResponse Read an order
 	//
 	// Returns a wrapper object for the known response body format(s).
@@ -2103,6 +3448,10 @@ type ClientWithResponsesInterface interface {
 	// `currency`; so do `{}` and `[]`, for clients that cannot send `null`. The merged order is validated after
 	// the revision is checked. A new currency converts nothing. The revision advances even if nothing differs.
 	//
+	// An order that was read can be sent back: `id`, `status`, `revision`, `createdAt`, `updatedAt` and `erasedAt`
+	// are ignored if they are empty or unchanged, and refused if not. An edit that sends `items` but not `tax`
+	// keeps the part of the tax that belonged to no line, and likewise for `discount`.
+	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with PATCH /api/orders/{id} (the `EditOrder` operationId).
@@ -2114,14 +3463,40 @@ type ClientWithResponsesInterface interface {
 	// `currency`; so do `{}` and `[]`, for clients that cannot send `null`. The merged order is validated after
 	// the revision is checked. A new currency converts nothing. The revision advances even if nothing differs.
 	//
+	// An order that was read can be sent back: `id`, `status`, `revision`, `createdAt`, `updatedAt` and `erasedAt`
+	// are ignored if they are empty or unchanged, and refused if not. An edit that sends `items` but not `tax`
+	// keeps the part of the tax that belonged to no line, and likewise for `discount`.
+	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with PATCH /api/orders/{id} (the `EditOrder` operationId).
 	EditOrderWithResponse(ctx context.Context, id OrderID, params *EditOrderParams, body EditOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*EditOrderResponse, error)
 
+	// AmendOrderWithBodyWithResponse Amend the details of an order
+	//
+	// Changes what does not affect the lines or amounts, in any state; `shippingAddress` only in `draft` or
+	// `confirmed`. Each member replaces the old one whole, but `metadata` is merged by name. A name with an empty
+	// value is removed, and an empty `metadata` removes nothing.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/orders/{id}/amend (the `AmendOrder` operationId).
+	AmendOrderWithBodyWithResponse(ctx context.Context, id OrderID, params *AmendOrderParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AmendOrderResponse, error)
+
+	// AmendOrderWithResponse Amend the details of an order
+	//
+	// Changes what does not affect the lines or amounts, in any state; `shippingAddress` only in `draft` or
+	// `confirmed`. Each member replaces the old one whole, but `metadata` is merged by name. A name with an empty
+	// value is removed, and an empty `metadata` removes nothing.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/orders/{id}/amend (the `AmendOrder` operationId).
+	AmendOrderWithResponse(ctx context.Context, id OrderID, params *AmendOrderParams, body AmendOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*AmendOrderResponse, error)
+
 	// CancelOrderWithBodyWithResponse Cancel a draft or a confirmed order
 	//
-	// A cancelled order changes no more.
+	// On a partly shipped order this cancels the rest, and its shipments stay.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -2130,7 +3505,7 @@ type ClientWithResponsesInterface interface {
 
 	// CancelOrderWithResponse Cancel a draft or a confirmed order
 	//
-	// A cancelled order changes no more.
+	// On a partly shipped order this cancels the rest, and its shipments stay.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -2155,9 +3530,31 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with POST /api/orders/{id}/confirm (the `ConfirmOrder` operationId).
 	ConfirmOrderWithResponse(ctx context.Context, id OrderID, params *ConfirmOrderParams, body ConfirmOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*ConfirmOrderResponse, error)
 
+	// EraseOrderWithBodyWithResponse Erase an order's personal data
+	//
+	// Removes `customer`, both addresses but for `country`, `note`, `metadata`, `cancelReason`, each `reason` and each
+	// `trackingNumber` from every revision, list, search and recorded answer, for good. Lines, amounts, events and
+	// keys stay. A retry of an earlier request still replays, with the erased body. It needs the scope `erase`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/orders/{id}/erase (the `EraseOrder` operationId).
+	EraseOrderWithBodyWithResponse(ctx context.Context, id OrderID, params *EraseOrderParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*EraseOrderResponse, error)
+
+	// EraseOrderWithResponse Erase an order's personal data
+	//
+	// Removes `customer`, both addresses but for `country`, `note`, `metadata`, `cancelReason`, each `reason` and each
+	// `trackingNumber` from every revision, list, search and recorded answer, for good. Lines, amounts, events and
+	// keys stay. A retry of an earlier request still replays, with the erased body. It needs the scope `erase`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/orders/{id}/erase (the `EraseOrder` operationId).
+	EraseOrderWithResponse(ctx context.Context, id OrderID, params *EraseOrderParams, body EraseOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*EraseOrderResponse, error)
+
 	// FulfillOrderWithBodyWithResponse Fulfill a confirmed order
 	//
-	// A fulfilled order changes no more.
+	// After this every unit counts as shipped. It needs the scope `ship`.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
@@ -2166,12 +3563,64 @@ type ClientWithResponsesInterface interface {
 
 	// FulfillOrderWithResponse Fulfill a confirmed order
 	//
-	// A fulfilled order changes no more.
+	// After this every unit counts as shipped. It needs the scope `ship`.
 	//
 	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with POST /api/orders/{id}/fulfill (the `FulfillOrder` operationId).
 	FulfillOrderWithResponse(ctx context.Context, id OrderID, params *FulfillOrderParams, body FulfillOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*FulfillOrderResponse, error)
+
+	// ReturnOrderWithBodyWithResponse Record a return or a refund
+	//
+	// Appends to `returns`, on an order that has been confirmed. It changes neither the status nor a total, and
+	// moves no money. Returning a unit that was not shipped, or refunding more than `total` in all, is 422. It
+	// needs the scope `ship`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/orders/{id}/return (the `ReturnOrder` operationId).
+	ReturnOrderWithBodyWithResponse(ctx context.Context, id OrderID, params *ReturnOrderParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ReturnOrderResponse, error)
+
+	// ReturnOrderWithResponse Record a return or a refund
+	//
+	// Appends to `returns`, on an order that has been confirmed. It changes neither the status nor a total, and
+	// moves no money. Returning a unit that was not shipped, or refunding more than `total` in all, is 422. It
+	// needs the scope `ship`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/orders/{id}/return (the `ReturnOrder` operationId).
+	ReturnOrderWithResponse(ctx context.Context, id OrderID, params *ReturnOrderParams, body ReturnOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*ReturnOrderResponse, error)
+
+	// GetRevisionWithResponse Read an order as it stood at a revision
+	//
+	// Every revision is kept for good. The error is `revision_not_found` if the order has no such revision, or if
+	// its contents were gone before the store was upgraded from format 1.
+	//
+	// Returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with GET /api/orders/{id}/revisions/{n} (the `GetRevision` operationId).
+	GetRevisionWithResponse(ctx context.Context, id OrderID, n Revision, params *GetRevisionParams, reqEditors ...RequestEditorFn) (*GetRevisionResponse, error)
+
+	// ShipOrderWithBodyWithResponse Ship part of a confirmed order
+	//
+	// Appends to `shipments`. The shipment that completes the order also fulfils it, in the same commit, which
+	// makes two revisions. Shipping more than is left is 422. It needs the scope `ship`.
+	//
+	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/orders/{id}/ship (the `ShipOrder` operationId).
+	ShipOrderWithBodyWithResponse(ctx context.Context, id OrderID, params *ShipOrderParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ShipOrderResponse, error)
+
+	// ShipOrderWithResponse Ship part of a confirmed order
+	//
+	// Appends to `shipments`. The shipment that completes the order also fulfils it, in the same commit, which
+	// makes two revisions. Shipping more than is left is 422. It needs the scope `ship`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /api/orders/{id}/ship (the `ShipOrder` operationId).
+	ShipOrderWithResponse(ctx context.Context, id OrderID, params *ShipOrderParams, body ShipOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*ShipOrderResponse, error)
 
 	// GetRequestWithResponse Look up what became of a key
 	//
@@ -2216,7 +3665,7 @@ type ClientWithResponsesInterface interface {
 	// Corresponds with GET /openapi.yaml (the `GetContract` operationId).
 	GetContractWithResponse(ctx context.Context, reqEditors ...RequestEditorFn) (*GetContractResponse, error)
 
-	// GetReadinessWithResponse Check that the store answers
+	// GetReadinessWithResponse Check that the store can commit
 	//
 	// Returns a wrapper object for the known response body format(s).
 	//
@@ -2352,6 +3801,126 @@ func (r ListEventsResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r ListEventsResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetCallerResponse200Headers the declared response headers of an HTTP 200 response for GetCaller
+type GetCallerResponse200Headers struct {
+	XCorrelationID string
+}
+
+// GetCallerResponse401Headers the declared response headers of an HTTP 401 response for GetCaller
+type GetCallerResponse401Headers struct {
+	WWWAuthenticate string
+	XCorrelationID  string
+}
+
+// GetCallerResponse403Headers the declared response headers of an HTTP 403 response for GetCaller
+type GetCallerResponse403Headers struct {
+	XCorrelationID string
+}
+
+// GetCallerResponse422Headers the declared response headers of an HTTP 422 response for GetCaller
+type GetCallerResponse422Headers struct {
+	XCorrelationID string
+}
+
+// GetCallerResponse500Headers the declared response headers of an HTTP 500 response for GetCaller
+type GetCallerResponse500Headers struct {
+	XCorrelationID string
+}
+
+// GetCallerResponse503Headers the declared response headers of an HTTP 503 response for GetCaller
+type GetCallerResponse503Headers struct {
+	RetryAfter     *int
+	XCorrelationID string
+}
+
+type GetCallerResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *Caller
+	// ApplicationproblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationproblemJSON401 *Unauthorized
+	// ApplicationproblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationproblemJSON403 *Forbidden
+	// ApplicationproblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationproblemJSON422 *Invalid
+	// ApplicationproblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationproblemJSON500 *InternalError
+	// ApplicationproblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationproblemJSON503 *Unavailable
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *GetCallerResponse200Headers
+	// Headers401 the parsed response headers for an HTTP 401 response
+	Headers401 *GetCallerResponse401Headers
+	// Headers403 the parsed response headers for an HTTP 403 response
+	Headers403 *GetCallerResponse403Headers
+	// Headers422 the parsed response headers for an HTTP 422 response
+	Headers422 *GetCallerResponse422Headers
+	// Headers500 the parsed response headers for an HTTP 500 response
+	Headers500 *GetCallerResponse500Headers
+	// Headers503 the parsed response headers for an HTTP 503 response
+	Headers503 *GetCallerResponse503Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetCallerResponse) GetJSON200() *Caller {
+	return r.JSON200
+}
+
+// GetApplicationproblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r GetCallerResponse) GetApplicationproblemJSON401() *Unauthorized {
+	return r.ApplicationproblemJSON401
+}
+
+// GetApplicationproblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r GetCallerResponse) GetApplicationproblemJSON403() *Forbidden {
+	return r.ApplicationproblemJSON403
+}
+
+// GetApplicationproblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r GetCallerResponse) GetApplicationproblemJSON422() *Invalid {
+	return r.ApplicationproblemJSON422
+}
+
+// GetApplicationproblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r GetCallerResponse) GetApplicationproblemJSON500() *InternalError {
+	return r.ApplicationproblemJSON500
+}
+
+// GetApplicationproblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r GetCallerResponse) GetApplicationproblemJSON503() *Unavailable {
+	return r.ApplicationproblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r GetCallerResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetCallerResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetCallerResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetCallerResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -2653,6 +4222,119 @@ func (r CreateOrderResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r CreateOrderResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ExportOrdersResponse200Headers the declared response headers of an HTTP 200 response for ExportOrders
+type ExportOrdersResponse200Headers struct {
+	XCorrelationID string
+}
+
+// ExportOrdersResponse401Headers the declared response headers of an HTTP 401 response for ExportOrders
+type ExportOrdersResponse401Headers struct {
+	WWWAuthenticate string
+	XCorrelationID  string
+}
+
+// ExportOrdersResponse403Headers the declared response headers of an HTTP 403 response for ExportOrders
+type ExportOrdersResponse403Headers struct {
+	XCorrelationID string
+}
+
+// ExportOrdersResponse422Headers the declared response headers of an HTTP 422 response for ExportOrders
+type ExportOrdersResponse422Headers struct {
+	XCorrelationID string
+}
+
+// ExportOrdersResponse500Headers the declared response headers of an HTTP 500 response for ExportOrders
+type ExportOrdersResponse500Headers struct {
+	XCorrelationID string
+}
+
+// ExportOrdersResponse503Headers the declared response headers of an HTTP 503 response for ExportOrders
+type ExportOrdersResponse503Headers struct {
+	RetryAfter     *int
+	XCorrelationID string
+}
+
+type ExportOrdersResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// ApplicationproblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationproblemJSON401 *Unauthorized
+	// ApplicationproblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationproblemJSON403 *Forbidden
+	// ApplicationproblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationproblemJSON422 *Invalid
+	// ApplicationproblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationproblemJSON500 *InternalError
+	// ApplicationproblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationproblemJSON503 *Unavailable
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *ExportOrdersResponse200Headers
+	// Headers401 the parsed response headers for an HTTP 401 response
+	Headers401 *ExportOrdersResponse401Headers
+	// Headers403 the parsed response headers for an HTTP 403 response
+	Headers403 *ExportOrdersResponse403Headers
+	// Headers422 the parsed response headers for an HTTP 422 response
+	Headers422 *ExportOrdersResponse422Headers
+	// Headers500 the parsed response headers for an HTTP 500 response
+	Headers500 *ExportOrdersResponse500Headers
+	// Headers503 the parsed response headers for an HTTP 503 response
+	Headers503 *ExportOrdersResponse503Headers
+}
+
+// GetApplicationproblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ExportOrdersResponse) GetApplicationproblemJSON401() *Unauthorized {
+	return r.ApplicationproblemJSON401
+}
+
+// GetApplicationproblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r ExportOrdersResponse) GetApplicationproblemJSON403() *Forbidden {
+	return r.ApplicationproblemJSON403
+}
+
+// GetApplicationproblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ExportOrdersResponse) GetApplicationproblemJSON422() *Invalid {
+	return r.ApplicationproblemJSON422
+}
+
+// GetApplicationproblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ExportOrdersResponse) GetApplicationproblemJSON500() *InternalError {
+	return r.ApplicationproblemJSON500
+}
+
+// GetApplicationproblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ExportOrdersResponse) GetApplicationproblemJSON503() *Unavailable {
+	return r.ApplicationproblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ExportOrdersResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ExportOrdersResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ExportOrdersResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ExportOrdersResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -2981,6 +4663,200 @@ func (r EditOrderResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r EditOrderResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// AmendOrderResponse200Headers the declared response headers of an HTTP 200 response for AmendOrder
+type AmendOrderResponse200Headers struct {
+	IdempotencyExpires     string
+	IdempotentReplayed     *string
+	XCorrelationID         string
+	XOriginalCorrelationID *string
+}
+
+// AmendOrderResponse400Headers the declared response headers of an HTTP 400 response for AmendOrder
+type AmendOrderResponse400Headers struct {
+	XCorrelationID string
+}
+
+// AmendOrderResponse401Headers the declared response headers of an HTTP 401 response for AmendOrder
+type AmendOrderResponse401Headers struct {
+	WWWAuthenticate string
+	XCorrelationID  string
+}
+
+// AmendOrderResponse403Headers the declared response headers of an HTTP 403 response for AmendOrder
+type AmendOrderResponse403Headers struct {
+	XCorrelationID string
+}
+
+// AmendOrderResponse404Headers the declared response headers of an HTTP 404 response for AmendOrder
+type AmendOrderResponse404Headers struct {
+	XCorrelationID string
+}
+
+// AmendOrderResponse409Headers the declared response headers of an HTTP 409 response for AmendOrder
+type AmendOrderResponse409Headers struct {
+	RetryAfter     *int
+	XCorrelationID string
+}
+
+// AmendOrderResponse413Headers the declared response headers of an HTTP 413 response for AmendOrder
+type AmendOrderResponse413Headers struct {
+	XCorrelationID string
+}
+
+// AmendOrderResponse415Headers the declared response headers of an HTTP 415 response for AmendOrder
+type AmendOrderResponse415Headers struct {
+	XCorrelationID string
+}
+
+// AmendOrderResponse422Headers the declared response headers of an HTTP 422 response for AmendOrder
+type AmendOrderResponse422Headers struct {
+	XCorrelationID string
+}
+
+// AmendOrderResponse500Headers the declared response headers of an HTTP 500 response for AmendOrder
+type AmendOrderResponse500Headers struct {
+	XCorrelationID string
+}
+
+// AmendOrderResponse503Headers the declared response headers of an HTTP 503 response for AmendOrder
+type AmendOrderResponse503Headers struct {
+	RetryAfter     *int
+	XCorrelationID string
+}
+
+type AmendOrderResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *OrderChanged
+	// ApplicationproblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationproblemJSON400 *MalformedJSON
+	// ApplicationproblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationproblemJSON401 *Unauthorized
+	// ApplicationproblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationproblemJSON403 *Forbidden
+	// ApplicationproblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationproblemJSON404 *NotFound
+	// ApplicationproblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationproblemJSON409 *Conflict
+	// ApplicationproblemJSON413 the response for an HTTP 413 `application/problem+json` response
+	ApplicationproblemJSON413 *BodyTooLarge
+	// ApplicationproblemJSON415 the response for an HTTP 415 `application/problem+json` response
+	ApplicationproblemJSON415 *UnsupportedMediaType
+	// ApplicationproblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationproblemJSON422 *Invalid
+	// ApplicationproblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationproblemJSON500 *InternalError
+	// ApplicationproblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationproblemJSON503 *Unavailable
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *AmendOrderResponse200Headers
+	// Headers400 the parsed response headers for an HTTP 400 response
+	Headers400 *AmendOrderResponse400Headers
+	// Headers401 the parsed response headers for an HTTP 401 response
+	Headers401 *AmendOrderResponse401Headers
+	// Headers403 the parsed response headers for an HTTP 403 response
+	Headers403 *AmendOrderResponse403Headers
+	// Headers404 the parsed response headers for an HTTP 404 response
+	Headers404 *AmendOrderResponse404Headers
+	// Headers409 the parsed response headers for an HTTP 409 response
+	Headers409 *AmendOrderResponse409Headers
+	// Headers413 the parsed response headers for an HTTP 413 response
+	Headers413 *AmendOrderResponse413Headers
+	// Headers415 the parsed response headers for an HTTP 415 response
+	Headers415 *AmendOrderResponse415Headers
+	// Headers422 the parsed response headers for an HTTP 422 response
+	Headers422 *AmendOrderResponse422Headers
+	// Headers500 the parsed response headers for an HTTP 500 response
+	Headers500 *AmendOrderResponse500Headers
+	// Headers503 the parsed response headers for an HTTP 503 response
+	Headers503 *AmendOrderResponse503Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r AmendOrderResponse) GetJSON200() *OrderChanged {
+	return r.JSON200
+}
+
+// GetApplicationproblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r AmendOrderResponse) GetApplicationproblemJSON400() *MalformedJSON {
+	return r.ApplicationproblemJSON400
+}
+
+// GetApplicationproblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r AmendOrderResponse) GetApplicationproblemJSON401() *Unauthorized {
+	return r.ApplicationproblemJSON401
+}
+
+// GetApplicationproblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r AmendOrderResponse) GetApplicationproblemJSON403() *Forbidden {
+	return r.ApplicationproblemJSON403
+}
+
+// GetApplicationproblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r AmendOrderResponse) GetApplicationproblemJSON404() *NotFound {
+	return r.ApplicationproblemJSON404
+}
+
+// GetApplicationproblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r AmendOrderResponse) GetApplicationproblemJSON409() *Conflict {
+	return r.ApplicationproblemJSON409
+}
+
+// GetApplicationproblemJSON413 returns the response for an HTTP 413 `application/problem+json` response
+func (r AmendOrderResponse) GetApplicationproblemJSON413() *BodyTooLarge {
+	return r.ApplicationproblemJSON413
+}
+
+// GetApplicationproblemJSON415 returns the response for an HTTP 415 `application/problem+json` response
+func (r AmendOrderResponse) GetApplicationproblemJSON415() *UnsupportedMediaType {
+	return r.ApplicationproblemJSON415
+}
+
+// GetApplicationproblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r AmendOrderResponse) GetApplicationproblemJSON422() *Invalid {
+	return r.ApplicationproblemJSON422
+}
+
+// GetApplicationproblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r AmendOrderResponse) GetApplicationproblemJSON500() *InternalError {
+	return r.ApplicationproblemJSON500
+}
+
+// GetApplicationproblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r AmendOrderResponse) GetApplicationproblemJSON503() *Unavailable {
+	return r.ApplicationproblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r AmendOrderResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r AmendOrderResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r AmendOrderResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r AmendOrderResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -3375,6 +5251,200 @@ func (r ConfirmOrderResponse) ContentType() string {
 	return ""
 }
 
+// EraseOrderResponse200Headers the declared response headers of an HTTP 200 response for EraseOrder
+type EraseOrderResponse200Headers struct {
+	IdempotencyExpires     string
+	IdempotentReplayed     *string
+	XCorrelationID         string
+	XOriginalCorrelationID *string
+}
+
+// EraseOrderResponse400Headers the declared response headers of an HTTP 400 response for EraseOrder
+type EraseOrderResponse400Headers struct {
+	XCorrelationID string
+}
+
+// EraseOrderResponse401Headers the declared response headers of an HTTP 401 response for EraseOrder
+type EraseOrderResponse401Headers struct {
+	WWWAuthenticate string
+	XCorrelationID  string
+}
+
+// EraseOrderResponse403Headers the declared response headers of an HTTP 403 response for EraseOrder
+type EraseOrderResponse403Headers struct {
+	XCorrelationID string
+}
+
+// EraseOrderResponse404Headers the declared response headers of an HTTP 404 response for EraseOrder
+type EraseOrderResponse404Headers struct {
+	XCorrelationID string
+}
+
+// EraseOrderResponse409Headers the declared response headers of an HTTP 409 response for EraseOrder
+type EraseOrderResponse409Headers struct {
+	RetryAfter     *int
+	XCorrelationID string
+}
+
+// EraseOrderResponse413Headers the declared response headers of an HTTP 413 response for EraseOrder
+type EraseOrderResponse413Headers struct {
+	XCorrelationID string
+}
+
+// EraseOrderResponse415Headers the declared response headers of an HTTP 415 response for EraseOrder
+type EraseOrderResponse415Headers struct {
+	XCorrelationID string
+}
+
+// EraseOrderResponse422Headers the declared response headers of an HTTP 422 response for EraseOrder
+type EraseOrderResponse422Headers struct {
+	XCorrelationID string
+}
+
+// EraseOrderResponse500Headers the declared response headers of an HTTP 500 response for EraseOrder
+type EraseOrderResponse500Headers struct {
+	XCorrelationID string
+}
+
+// EraseOrderResponse503Headers the declared response headers of an HTTP 503 response for EraseOrder
+type EraseOrderResponse503Headers struct {
+	RetryAfter     *int
+	XCorrelationID string
+}
+
+type EraseOrderResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *OrderChanged
+	// ApplicationproblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationproblemJSON400 *MalformedJSON
+	// ApplicationproblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationproblemJSON401 *Unauthorized
+	// ApplicationproblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationproblemJSON403 *Forbidden
+	// ApplicationproblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationproblemJSON404 *NotFound
+	// ApplicationproblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationproblemJSON409 *Conflict
+	// ApplicationproblemJSON413 the response for an HTTP 413 `application/problem+json` response
+	ApplicationproblemJSON413 *BodyTooLarge
+	// ApplicationproblemJSON415 the response for an HTTP 415 `application/problem+json` response
+	ApplicationproblemJSON415 *UnsupportedMediaType
+	// ApplicationproblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationproblemJSON422 *Invalid
+	// ApplicationproblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationproblemJSON500 *InternalError
+	// ApplicationproblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationproblemJSON503 *Unavailable
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *EraseOrderResponse200Headers
+	// Headers400 the parsed response headers for an HTTP 400 response
+	Headers400 *EraseOrderResponse400Headers
+	// Headers401 the parsed response headers for an HTTP 401 response
+	Headers401 *EraseOrderResponse401Headers
+	// Headers403 the parsed response headers for an HTTP 403 response
+	Headers403 *EraseOrderResponse403Headers
+	// Headers404 the parsed response headers for an HTTP 404 response
+	Headers404 *EraseOrderResponse404Headers
+	// Headers409 the parsed response headers for an HTTP 409 response
+	Headers409 *EraseOrderResponse409Headers
+	// Headers413 the parsed response headers for an HTTP 413 response
+	Headers413 *EraseOrderResponse413Headers
+	// Headers415 the parsed response headers for an HTTP 415 response
+	Headers415 *EraseOrderResponse415Headers
+	// Headers422 the parsed response headers for an HTTP 422 response
+	Headers422 *EraseOrderResponse422Headers
+	// Headers500 the parsed response headers for an HTTP 500 response
+	Headers500 *EraseOrderResponse500Headers
+	// Headers503 the parsed response headers for an HTTP 503 response
+	Headers503 *EraseOrderResponse503Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r EraseOrderResponse) GetJSON200() *OrderChanged {
+	return r.JSON200
+}
+
+// GetApplicationproblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r EraseOrderResponse) GetApplicationproblemJSON400() *MalformedJSON {
+	return r.ApplicationproblemJSON400
+}
+
+// GetApplicationproblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r EraseOrderResponse) GetApplicationproblemJSON401() *Unauthorized {
+	return r.ApplicationproblemJSON401
+}
+
+// GetApplicationproblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r EraseOrderResponse) GetApplicationproblemJSON403() *Forbidden {
+	return r.ApplicationproblemJSON403
+}
+
+// GetApplicationproblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r EraseOrderResponse) GetApplicationproblemJSON404() *NotFound {
+	return r.ApplicationproblemJSON404
+}
+
+// GetApplicationproblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r EraseOrderResponse) GetApplicationproblemJSON409() *Conflict {
+	return r.ApplicationproblemJSON409
+}
+
+// GetApplicationproblemJSON413 returns the response for an HTTP 413 `application/problem+json` response
+func (r EraseOrderResponse) GetApplicationproblemJSON413() *BodyTooLarge {
+	return r.ApplicationproblemJSON413
+}
+
+// GetApplicationproblemJSON415 returns the response for an HTTP 415 `application/problem+json` response
+func (r EraseOrderResponse) GetApplicationproblemJSON415() *UnsupportedMediaType {
+	return r.ApplicationproblemJSON415
+}
+
+// GetApplicationproblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r EraseOrderResponse) GetApplicationproblemJSON422() *Invalid {
+	return r.ApplicationproblemJSON422
+}
+
+// GetApplicationproblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r EraseOrderResponse) GetApplicationproblemJSON500() *InternalError {
+	return r.ApplicationproblemJSON500
+}
+
+// GetApplicationproblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r EraseOrderResponse) GetApplicationproblemJSON503() *Unavailable {
+	return r.ApplicationproblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r EraseOrderResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r EraseOrderResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r EraseOrderResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r EraseOrderResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
 // FulfillOrderResponse200Headers the declared response headers of an HTTP 200 response for FulfillOrder
 type FulfillOrderResponse200Headers struct {
 	IdempotencyExpires     string
@@ -3563,6 +5633,528 @@ func (r FulfillOrderResponse) StatusCode() int {
 
 // ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
 func (r FulfillOrderResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ReturnOrderResponse200Headers the declared response headers of an HTTP 200 response for ReturnOrder
+type ReturnOrderResponse200Headers struct {
+	IdempotencyExpires     string
+	IdempotentReplayed     *string
+	XCorrelationID         string
+	XOriginalCorrelationID *string
+}
+
+// ReturnOrderResponse400Headers the declared response headers of an HTTP 400 response for ReturnOrder
+type ReturnOrderResponse400Headers struct {
+	XCorrelationID string
+}
+
+// ReturnOrderResponse401Headers the declared response headers of an HTTP 401 response for ReturnOrder
+type ReturnOrderResponse401Headers struct {
+	WWWAuthenticate string
+	XCorrelationID  string
+}
+
+// ReturnOrderResponse403Headers the declared response headers of an HTTP 403 response for ReturnOrder
+type ReturnOrderResponse403Headers struct {
+	XCorrelationID string
+}
+
+// ReturnOrderResponse404Headers the declared response headers of an HTTP 404 response for ReturnOrder
+type ReturnOrderResponse404Headers struct {
+	XCorrelationID string
+}
+
+// ReturnOrderResponse409Headers the declared response headers of an HTTP 409 response for ReturnOrder
+type ReturnOrderResponse409Headers struct {
+	RetryAfter     *int
+	XCorrelationID string
+}
+
+// ReturnOrderResponse413Headers the declared response headers of an HTTP 413 response for ReturnOrder
+type ReturnOrderResponse413Headers struct {
+	XCorrelationID string
+}
+
+// ReturnOrderResponse415Headers the declared response headers of an HTTP 415 response for ReturnOrder
+type ReturnOrderResponse415Headers struct {
+	XCorrelationID string
+}
+
+// ReturnOrderResponse422Headers the declared response headers of an HTTP 422 response for ReturnOrder
+type ReturnOrderResponse422Headers struct {
+	XCorrelationID string
+}
+
+// ReturnOrderResponse500Headers the declared response headers of an HTTP 500 response for ReturnOrder
+type ReturnOrderResponse500Headers struct {
+	XCorrelationID string
+}
+
+// ReturnOrderResponse503Headers the declared response headers of an HTTP 503 response for ReturnOrder
+type ReturnOrderResponse503Headers struct {
+	RetryAfter     *int
+	XCorrelationID string
+}
+
+type ReturnOrderResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *OrderChanged
+	// ApplicationproblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationproblemJSON400 *MalformedJSON
+	// ApplicationproblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationproblemJSON401 *Unauthorized
+	// ApplicationproblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationproblemJSON403 *Forbidden
+	// ApplicationproblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationproblemJSON404 *NotFound
+	// ApplicationproblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationproblemJSON409 *Conflict
+	// ApplicationproblemJSON413 the response for an HTTP 413 `application/problem+json` response
+	ApplicationproblemJSON413 *BodyTooLarge
+	// ApplicationproblemJSON415 the response for an HTTP 415 `application/problem+json` response
+	ApplicationproblemJSON415 *UnsupportedMediaType
+	// ApplicationproblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationproblemJSON422 *Invalid
+	// ApplicationproblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationproblemJSON500 *InternalError
+	// ApplicationproblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationproblemJSON503 *Unavailable
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *ReturnOrderResponse200Headers
+	// Headers400 the parsed response headers for an HTTP 400 response
+	Headers400 *ReturnOrderResponse400Headers
+	// Headers401 the parsed response headers for an HTTP 401 response
+	Headers401 *ReturnOrderResponse401Headers
+	// Headers403 the parsed response headers for an HTTP 403 response
+	Headers403 *ReturnOrderResponse403Headers
+	// Headers404 the parsed response headers for an HTTP 404 response
+	Headers404 *ReturnOrderResponse404Headers
+	// Headers409 the parsed response headers for an HTTP 409 response
+	Headers409 *ReturnOrderResponse409Headers
+	// Headers413 the parsed response headers for an HTTP 413 response
+	Headers413 *ReturnOrderResponse413Headers
+	// Headers415 the parsed response headers for an HTTP 415 response
+	Headers415 *ReturnOrderResponse415Headers
+	// Headers422 the parsed response headers for an HTTP 422 response
+	Headers422 *ReturnOrderResponse422Headers
+	// Headers500 the parsed response headers for an HTTP 500 response
+	Headers500 *ReturnOrderResponse500Headers
+	// Headers503 the parsed response headers for an HTTP 503 response
+	Headers503 *ReturnOrderResponse503Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ReturnOrderResponse) GetJSON200() *OrderChanged {
+	return r.JSON200
+}
+
+// GetApplicationproblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r ReturnOrderResponse) GetApplicationproblemJSON400() *MalformedJSON {
+	return r.ApplicationproblemJSON400
+}
+
+// GetApplicationproblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ReturnOrderResponse) GetApplicationproblemJSON401() *Unauthorized {
+	return r.ApplicationproblemJSON401
+}
+
+// GetApplicationproblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r ReturnOrderResponse) GetApplicationproblemJSON403() *Forbidden {
+	return r.ApplicationproblemJSON403
+}
+
+// GetApplicationproblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r ReturnOrderResponse) GetApplicationproblemJSON404() *NotFound {
+	return r.ApplicationproblemJSON404
+}
+
+// GetApplicationproblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r ReturnOrderResponse) GetApplicationproblemJSON409() *Conflict {
+	return r.ApplicationproblemJSON409
+}
+
+// GetApplicationproblemJSON413 returns the response for an HTTP 413 `application/problem+json` response
+func (r ReturnOrderResponse) GetApplicationproblemJSON413() *BodyTooLarge {
+	return r.ApplicationproblemJSON413
+}
+
+// GetApplicationproblemJSON415 returns the response for an HTTP 415 `application/problem+json` response
+func (r ReturnOrderResponse) GetApplicationproblemJSON415() *UnsupportedMediaType {
+	return r.ApplicationproblemJSON415
+}
+
+// GetApplicationproblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ReturnOrderResponse) GetApplicationproblemJSON422() *Invalid {
+	return r.ApplicationproblemJSON422
+}
+
+// GetApplicationproblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ReturnOrderResponse) GetApplicationproblemJSON500() *InternalError {
+	return r.ApplicationproblemJSON500
+}
+
+// GetApplicationproblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ReturnOrderResponse) GetApplicationproblemJSON503() *Unavailable {
+	return r.ApplicationproblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ReturnOrderResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ReturnOrderResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ReturnOrderResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ReturnOrderResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// GetRevisionResponse200Headers the declared response headers of an HTTP 200 response for GetRevision
+type GetRevisionResponse200Headers struct {
+	XCorrelationID string
+}
+
+// GetRevisionResponse401Headers the declared response headers of an HTTP 401 response for GetRevision
+type GetRevisionResponse401Headers struct {
+	WWWAuthenticate string
+	XCorrelationID  string
+}
+
+// GetRevisionResponse403Headers the declared response headers of an HTTP 403 response for GetRevision
+type GetRevisionResponse403Headers struct {
+	XCorrelationID string
+}
+
+// GetRevisionResponse404Headers the declared response headers of an HTTP 404 response for GetRevision
+type GetRevisionResponse404Headers struct {
+	XCorrelationID string
+}
+
+// GetRevisionResponse422Headers the declared response headers of an HTTP 422 response for GetRevision
+type GetRevisionResponse422Headers struct {
+	XCorrelationID string
+}
+
+// GetRevisionResponse500Headers the declared response headers of an HTTP 500 response for GetRevision
+type GetRevisionResponse500Headers struct {
+	XCorrelationID string
+}
+
+// GetRevisionResponse503Headers the declared response headers of an HTTP 503 response for GetRevision
+type GetRevisionResponse503Headers struct {
+	RetryAfter     *int
+	XCorrelationID string
+}
+
+type GetRevisionResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *OrderAnswer
+	// ApplicationproblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationproblemJSON401 *Unauthorized
+	// ApplicationproblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationproblemJSON403 *Forbidden
+	// ApplicationproblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationproblemJSON404 *NotFound
+	// ApplicationproblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationproblemJSON422 *Invalid
+	// ApplicationproblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationproblemJSON500 *InternalError
+	// ApplicationproblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationproblemJSON503 *Unavailable
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *GetRevisionResponse200Headers
+	// Headers401 the parsed response headers for an HTTP 401 response
+	Headers401 *GetRevisionResponse401Headers
+	// Headers403 the parsed response headers for an HTTP 403 response
+	Headers403 *GetRevisionResponse403Headers
+	// Headers404 the parsed response headers for an HTTP 404 response
+	Headers404 *GetRevisionResponse404Headers
+	// Headers422 the parsed response headers for an HTTP 422 response
+	Headers422 *GetRevisionResponse422Headers
+	// Headers500 the parsed response headers for an HTTP 500 response
+	Headers500 *GetRevisionResponse500Headers
+	// Headers503 the parsed response headers for an HTTP 503 response
+	Headers503 *GetRevisionResponse503Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r GetRevisionResponse) GetJSON200() *OrderAnswer {
+	return r.JSON200
+}
+
+// GetApplicationproblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r GetRevisionResponse) GetApplicationproblemJSON401() *Unauthorized {
+	return r.ApplicationproblemJSON401
+}
+
+// GetApplicationproblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r GetRevisionResponse) GetApplicationproblemJSON403() *Forbidden {
+	return r.ApplicationproblemJSON403
+}
+
+// GetApplicationproblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r GetRevisionResponse) GetApplicationproblemJSON404() *NotFound {
+	return r.ApplicationproblemJSON404
+}
+
+// GetApplicationproblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r GetRevisionResponse) GetApplicationproblemJSON422() *Invalid {
+	return r.ApplicationproblemJSON422
+}
+
+// GetApplicationproblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r GetRevisionResponse) GetApplicationproblemJSON500() *InternalError {
+	return r.ApplicationproblemJSON500
+}
+
+// GetApplicationproblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r GetRevisionResponse) GetApplicationproblemJSON503() *Unavailable {
+	return r.ApplicationproblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r GetRevisionResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r GetRevisionResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r GetRevisionResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r GetRevisionResponse) ContentType() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Header.Get("Content-Type")
+	}
+	return ""
+}
+
+// ShipOrderResponse200Headers the declared response headers of an HTTP 200 response for ShipOrder
+type ShipOrderResponse200Headers struct {
+	IdempotencyExpires     string
+	IdempotentReplayed     *string
+	XCorrelationID         string
+	XOriginalCorrelationID *string
+}
+
+// ShipOrderResponse400Headers the declared response headers of an HTTP 400 response for ShipOrder
+type ShipOrderResponse400Headers struct {
+	XCorrelationID string
+}
+
+// ShipOrderResponse401Headers the declared response headers of an HTTP 401 response for ShipOrder
+type ShipOrderResponse401Headers struct {
+	WWWAuthenticate string
+	XCorrelationID  string
+}
+
+// ShipOrderResponse403Headers the declared response headers of an HTTP 403 response for ShipOrder
+type ShipOrderResponse403Headers struct {
+	XCorrelationID string
+}
+
+// ShipOrderResponse404Headers the declared response headers of an HTTP 404 response for ShipOrder
+type ShipOrderResponse404Headers struct {
+	XCorrelationID string
+}
+
+// ShipOrderResponse409Headers the declared response headers of an HTTP 409 response for ShipOrder
+type ShipOrderResponse409Headers struct {
+	RetryAfter     *int
+	XCorrelationID string
+}
+
+// ShipOrderResponse413Headers the declared response headers of an HTTP 413 response for ShipOrder
+type ShipOrderResponse413Headers struct {
+	XCorrelationID string
+}
+
+// ShipOrderResponse415Headers the declared response headers of an HTTP 415 response for ShipOrder
+type ShipOrderResponse415Headers struct {
+	XCorrelationID string
+}
+
+// ShipOrderResponse422Headers the declared response headers of an HTTP 422 response for ShipOrder
+type ShipOrderResponse422Headers struct {
+	XCorrelationID string
+}
+
+// ShipOrderResponse500Headers the declared response headers of an HTTP 500 response for ShipOrder
+type ShipOrderResponse500Headers struct {
+	XCorrelationID string
+}
+
+// ShipOrderResponse503Headers the declared response headers of an HTTP 503 response for ShipOrder
+type ShipOrderResponse503Headers struct {
+	RetryAfter     *int
+	XCorrelationID string
+}
+
+type ShipOrderResponse struct {
+	Body         []byte
+	HTTPResponse *http.Response
+	// JSON200 the response for an HTTP 200 `application/json` response
+	JSON200 *OrderChanged
+	// ApplicationproblemJSON400 the response for an HTTP 400 `application/problem+json` response
+	ApplicationproblemJSON400 *MalformedJSON
+	// ApplicationproblemJSON401 the response for an HTTP 401 `application/problem+json` response
+	ApplicationproblemJSON401 *Unauthorized
+	// ApplicationproblemJSON403 the response for an HTTP 403 `application/problem+json` response
+	ApplicationproblemJSON403 *Forbidden
+	// ApplicationproblemJSON404 the response for an HTTP 404 `application/problem+json` response
+	ApplicationproblemJSON404 *NotFound
+	// ApplicationproblemJSON409 the response for an HTTP 409 `application/problem+json` response
+	ApplicationproblemJSON409 *Conflict
+	// ApplicationproblemJSON413 the response for an HTTP 413 `application/problem+json` response
+	ApplicationproblemJSON413 *BodyTooLarge
+	// ApplicationproblemJSON415 the response for an HTTP 415 `application/problem+json` response
+	ApplicationproblemJSON415 *UnsupportedMediaType
+	// ApplicationproblemJSON422 the response for an HTTP 422 `application/problem+json` response
+	ApplicationproblemJSON422 *Invalid
+	// ApplicationproblemJSON500 the response for an HTTP 500 `application/problem+json` response
+	ApplicationproblemJSON500 *InternalError
+	// ApplicationproblemJSON503 the response for an HTTP 503 `application/problem+json` response
+	ApplicationproblemJSON503 *Unavailable
+	// Headers200 the parsed response headers for an HTTP 200 response
+	Headers200 *ShipOrderResponse200Headers
+	// Headers400 the parsed response headers for an HTTP 400 response
+	Headers400 *ShipOrderResponse400Headers
+	// Headers401 the parsed response headers for an HTTP 401 response
+	Headers401 *ShipOrderResponse401Headers
+	// Headers403 the parsed response headers for an HTTP 403 response
+	Headers403 *ShipOrderResponse403Headers
+	// Headers404 the parsed response headers for an HTTP 404 response
+	Headers404 *ShipOrderResponse404Headers
+	// Headers409 the parsed response headers for an HTTP 409 response
+	Headers409 *ShipOrderResponse409Headers
+	// Headers413 the parsed response headers for an HTTP 413 response
+	Headers413 *ShipOrderResponse413Headers
+	// Headers415 the parsed response headers for an HTTP 415 response
+	Headers415 *ShipOrderResponse415Headers
+	// Headers422 the parsed response headers for an HTTP 422 response
+	Headers422 *ShipOrderResponse422Headers
+	// Headers500 the parsed response headers for an HTTP 500 response
+	Headers500 *ShipOrderResponse500Headers
+	// Headers503 the parsed response headers for an HTTP 503 response
+	Headers503 *ShipOrderResponse503Headers
+}
+
+// GetJSON200 returns the response for an HTTP 200 `application/json` response
+func (r ShipOrderResponse) GetJSON200() *OrderChanged {
+	return r.JSON200
+}
+
+// GetApplicationproblemJSON400 returns the response for an HTTP 400 `application/problem+json` response
+func (r ShipOrderResponse) GetApplicationproblemJSON400() *MalformedJSON {
+	return r.ApplicationproblemJSON400
+}
+
+// GetApplicationproblemJSON401 returns the response for an HTTP 401 `application/problem+json` response
+func (r ShipOrderResponse) GetApplicationproblemJSON401() *Unauthorized {
+	return r.ApplicationproblemJSON401
+}
+
+// GetApplicationproblemJSON403 returns the response for an HTTP 403 `application/problem+json` response
+func (r ShipOrderResponse) GetApplicationproblemJSON403() *Forbidden {
+	return r.ApplicationproblemJSON403
+}
+
+// GetApplicationproblemJSON404 returns the response for an HTTP 404 `application/problem+json` response
+func (r ShipOrderResponse) GetApplicationproblemJSON404() *NotFound {
+	return r.ApplicationproblemJSON404
+}
+
+// GetApplicationproblemJSON409 returns the response for an HTTP 409 `application/problem+json` response
+func (r ShipOrderResponse) GetApplicationproblemJSON409() *Conflict {
+	return r.ApplicationproblemJSON409
+}
+
+// GetApplicationproblemJSON413 returns the response for an HTTP 413 `application/problem+json` response
+func (r ShipOrderResponse) GetApplicationproblemJSON413() *BodyTooLarge {
+	return r.ApplicationproblemJSON413
+}
+
+// GetApplicationproblemJSON415 returns the response for an HTTP 415 `application/problem+json` response
+func (r ShipOrderResponse) GetApplicationproblemJSON415() *UnsupportedMediaType {
+	return r.ApplicationproblemJSON415
+}
+
+// GetApplicationproblemJSON422 returns the response for an HTTP 422 `application/problem+json` response
+func (r ShipOrderResponse) GetApplicationproblemJSON422() *Invalid {
+	return r.ApplicationproblemJSON422
+}
+
+// GetApplicationproblemJSON500 returns the response for an HTTP 500 `application/problem+json` response
+func (r ShipOrderResponse) GetApplicationproblemJSON500() *InternalError {
+	return r.ApplicationproblemJSON500
+}
+
+// GetApplicationproblemJSON503 returns the response for an HTTP 503 `application/problem+json` response
+func (r ShipOrderResponse) GetApplicationproblemJSON503() *Unavailable {
+	return r.ApplicationproblemJSON503
+}
+
+// GetBody returns the raw response body bytes
+func (r ShipOrderResponse) GetBody() []byte {
+	return r.Body
+}
+
+// Status returns HTTPResponse.Status
+func (r ShipOrderResponse) Status() string {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.Status
+	}
+	return http.StatusText(0)
+}
+
+// StatusCode returns HTTPResponse.StatusCode
+func (r ShipOrderResponse) StatusCode() int {
+	if r.HTTPResponse != nil {
+		return r.HTTPResponse.StatusCode
+	}
+	return 0
+}
+
+// ContentType is a convenience method to retrieve the Content-Type value from the HTTP response headers
+func (r ShipOrderResponse) ContentType() string {
 	if r.HTTPResponse != nil {
 		return r.HTTPResponse.Header.Get("Content-Type")
 	}
@@ -4092,7 +6684,7 @@ func (r GetReadinessResponse) ContentType() string {
 //
 // Oldest first. A reader that keeps following `nextCursor` sees every event of its owner exactly once,
 // each order's in revision order. If the store no longer holds a cursor's event, as after a restore,
-// the answer is 410, never a silent gap.
+// the answer is 410, never a silent gap. `cursor=latest` starts after the newest event.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -4105,10 +6697,27 @@ func (c *ClientWithResponses) ListEventsWithResponse(ctx context.Context, params
 	return ParseListEventsResponse(rsp)
 }
 
+// GetCallerWithResponse Ask who the token speaks for
+//
+// On a server without tokens, the owner is `default` and has every scope.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/me (the `GetCaller` operationId).
+func (c *ClientWithResponses) GetCallerWithResponse(ctx context.Context, params *GetCallerParams, reqEditors ...RequestEditorFn) (*GetCallerResponse, error) {
+	rsp, err := c.GetCaller(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetCallerResponse(rsp)
+}
+
 // ListOrdersWithResponse List orders
 //
-// Newest first, by order of commit. Paging never repeats an order, nor skips one that existed when it
-// began and still matches the filter. An empty parameter is the same as none.
+// Newest first: by the order's date if `from` or `to` is given, and otherwise by order of commit. Filters
+// combine, and an order is found as soon as its write is answered. Paging never repeats an order, nor skips
+// one that existed when it began and still matches, unless its date is edited meanwhile in a list by date.
+// An empty parameter is the same as none.
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -4153,6 +6762,23 @@ func (c *ClientWithResponses) CreateOrderWithResponse(ctx context.Context, param
 	return ParseCreateOrderResponse(rsp)
 }
 
+// ExportOrdersWithResponse Export orders for a spreadsheet
+//
+// Streams every order that the list with these filters holds, in the list's order. Like paging, it is not a
+// snapshot. The file is RFC 4180 in UTF-8 with a byte-order mark. A text cell that a spreadsheet would run as
+// a formula gets a leading `'`. If the export fails half-way, the connection is cut.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/orders.csv (the `ExportOrders` operationId).
+func (c *ClientWithResponses) ExportOrdersWithResponse(ctx context.Context, params *ExportOrdersParams, reqEditors ...RequestEditorFn) (*ExportOrdersResponse, error) {
+	rsp, err := c.ExportOrders(ctx, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseExportOrdersResponse(rsp)
+}
+
 // GetOrderWithResponse Read an order
 //
 // Returns a wrapper object for the known response body format(s).
@@ -4172,6 +6798,10 @@ func (c *ClientWithResponses) GetOrderWithResponse(ctx context.Context, id Order
 // `currency`; so do `{}` and `[]`, for clients that cannot send `null`. The merged order is validated after
 // the revision is checked. A new currency converts nothing. The revision advances even if nothing differs.
 //
+// An order that was read can be sent back: `id`, `status`, `revision`, `createdAt`, `updatedAt` and `erasedAt`
+// are ignored if they are empty or unchanged, and refused if not. An edit that sends `items` but not `tax`
+// keeps the part of the tax that belonged to no line, and likewise for `discount`.
+//
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
 // Corresponds with PATCH /api/orders/{id} (the `EditOrder` operationId).
@@ -4189,6 +6819,10 @@ func (c *ClientWithResponses) EditOrderWithBodyWithResponse(ctx context.Context,
 // `currency`; so do `{}` and `[]`, for clients that cannot send `null`. The merged order is validated after
 // the revision is checked. A new currency converts nothing. The revision advances even if nothing differs.
 //
+// An order that was read can be sent back: `id`, `status`, `revision`, `createdAt`, `updatedAt` and `erasedAt`
+// are ignored if they are empty or unchanged, and refused if not. An edit that sends `items` but not `tax`
+// keeps the part of the tax that belonged to no line, and likewise for `discount`.
+//
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
 // Corresponds with PATCH /api/orders/{id} (the `EditOrder` operationId).
@@ -4200,9 +6834,43 @@ func (c *ClientWithResponses) EditOrderWithResponse(ctx context.Context, id Orde
 	return ParseEditOrderResponse(rsp)
 }
 
+// AmendOrderWithBodyWithResponse Amend the details of an order
+//
+// Changes what does not affect the lines or amounts, in any state; `shippingAddress` only in `draft` or
+// `confirmed`. Each member replaces the old one whole, but `metadata` is merged by name. A name with an empty
+// value is removed, and an empty `metadata` removes nothing.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/orders/{id}/amend (the `AmendOrder` operationId).
+func (c *ClientWithResponses) AmendOrderWithBodyWithResponse(ctx context.Context, id OrderID, params *AmendOrderParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*AmendOrderResponse, error) {
+	rsp, err := c.AmendOrderWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAmendOrderResponse(rsp)
+}
+
+// AmendOrderWithResponse Amend the details of an order
+//
+// Changes what does not affect the lines or amounts, in any state; `shippingAddress` only in `draft` or
+// `confirmed`. Each member replaces the old one whole, but `metadata` is merged by name. A name with an empty
+// value is removed, and an empty `metadata` removes nothing.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/orders/{id}/amend (the `AmendOrder` operationId).
+func (c *ClientWithResponses) AmendOrderWithResponse(ctx context.Context, id OrderID, params *AmendOrderParams, body AmendOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*AmendOrderResponse, error) {
+	rsp, err := c.AmendOrder(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseAmendOrderResponse(rsp)
+}
+
 // CancelOrderWithBodyWithResponse Cancel a draft or a confirmed order
 //
-// A cancelled order changes no more.
+// On a partly shipped order this cancels the rest, and its shipments stay.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -4217,7 +6885,7 @@ func (c *ClientWithResponses) CancelOrderWithBodyWithResponse(ctx context.Contex
 
 // CancelOrderWithResponse Cancel a draft or a confirmed order
 //
-// A cancelled order changes no more.
+// On a partly shipped order this cancels the rest, and its shipments stay.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -4260,9 +6928,43 @@ func (c *ClientWithResponses) ConfirmOrderWithResponse(ctx context.Context, id O
 	return ParseConfirmOrderResponse(rsp)
 }
 
+// EraseOrderWithBodyWithResponse Erase an order's personal data
+//
+// Removes `customer`, both addresses but for `country`, `note`, `metadata`, `cancelReason`, each `reason` and each
+// `trackingNumber` from every revision, list, search and recorded answer, for good. Lines, amounts, events and
+// keys stay. A retry of an earlier request still replays, with the erased body. It needs the scope `erase`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/orders/{id}/erase (the `EraseOrder` operationId).
+func (c *ClientWithResponses) EraseOrderWithBodyWithResponse(ctx context.Context, id OrderID, params *EraseOrderParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*EraseOrderResponse, error) {
+	rsp, err := c.EraseOrderWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseEraseOrderResponse(rsp)
+}
+
+// EraseOrderWithResponse Erase an order's personal data
+//
+// Removes `customer`, both addresses but for `country`, `note`, `metadata`, `cancelReason`, each `reason` and each
+// `trackingNumber` from every revision, list, search and recorded answer, for good. Lines, amounts, events and
+// keys stay. A retry of an earlier request still replays, with the erased body. It needs the scope `erase`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/orders/{id}/erase (the `EraseOrder` operationId).
+func (c *ClientWithResponses) EraseOrderWithResponse(ctx context.Context, id OrderID, params *EraseOrderParams, body EraseOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*EraseOrderResponse, error) {
+	rsp, err := c.EraseOrder(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseEraseOrderResponse(rsp)
+}
+
 // FulfillOrderWithBodyWithResponse Fulfill a confirmed order
 //
-// A fulfilled order changes no more.
+// After this every unit counts as shipped. It needs the scope `ship`.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
@@ -4277,7 +6979,7 @@ func (c *ClientWithResponses) FulfillOrderWithBodyWithResponse(ctx context.Conte
 
 // FulfillOrderWithResponse Fulfill a confirmed order
 //
-// A fulfilled order changes no more.
+// After this every unit counts as shipped. It needs the scope `ship`.
 //
 // Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
 //
@@ -4288,6 +6990,88 @@ func (c *ClientWithResponses) FulfillOrderWithResponse(ctx context.Context, id O
 		return nil, err
 	}
 	return ParseFulfillOrderResponse(rsp)
+}
+
+// ReturnOrderWithBodyWithResponse Record a return or a refund
+//
+// Appends to `returns`, on an order that has been confirmed. It changes neither the status nor a total, and
+// moves no money. Returning a unit that was not shipped, or refunding more than `total` in all, is 422. It
+// needs the scope `ship`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/orders/{id}/return (the `ReturnOrder` operationId).
+func (c *ClientWithResponses) ReturnOrderWithBodyWithResponse(ctx context.Context, id OrderID, params *ReturnOrderParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ReturnOrderResponse, error) {
+	rsp, err := c.ReturnOrderWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseReturnOrderResponse(rsp)
+}
+
+// ReturnOrderWithResponse Record a return or a refund
+//
+// Appends to `returns`, on an order that has been confirmed. It changes neither the status nor a total, and
+// moves no money. Returning a unit that was not shipped, or refunding more than `total` in all, is 422. It
+// needs the scope `ship`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/orders/{id}/return (the `ReturnOrder` operationId).
+func (c *ClientWithResponses) ReturnOrderWithResponse(ctx context.Context, id OrderID, params *ReturnOrderParams, body ReturnOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*ReturnOrderResponse, error) {
+	rsp, err := c.ReturnOrder(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseReturnOrderResponse(rsp)
+}
+
+// GetRevisionWithResponse Read an order as it stood at a revision
+//
+// Every revision is kept for good. The error is `revision_not_found` if the order has no such revision, or if
+// its contents were gone before the store was upgraded from format 1.
+//
+// Returns a wrapper object for the known response body format(s).
+//
+// Corresponds with GET /api/orders/{id}/revisions/{n} (the `GetRevision` operationId).
+func (c *ClientWithResponses) GetRevisionWithResponse(ctx context.Context, id OrderID, n Revision, params *GetRevisionParams, reqEditors ...RequestEditorFn) (*GetRevisionResponse, error) {
+	rsp, err := c.GetRevision(ctx, id, n, params, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseGetRevisionResponse(rsp)
+}
+
+// ShipOrderWithBodyWithResponse Ship part of a confirmed order
+//
+// Appends to `shipments`. The shipment that completes the order also fulfils it, in the same commit, which
+// makes two revisions. Shipping more than is left is 422. It needs the scope `ship`.
+//
+// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/orders/{id}/ship (the `ShipOrder` operationId).
+func (c *ClientWithResponses) ShipOrderWithBodyWithResponse(ctx context.Context, id OrderID, params *ShipOrderParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ShipOrderResponse, error) {
+	rsp, err := c.ShipOrderWithBody(ctx, id, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseShipOrderResponse(rsp)
+}
+
+// ShipOrderWithResponse Ship part of a confirmed order
+//
+// Appends to `shipments`. The shipment that completes the order also fulfils it, in the same commit, which
+// makes two revisions. Shipping more than is left is 422. It needs the scope `ship`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /api/orders/{id}/ship (the `ShipOrder` operationId).
+func (c *ClientWithResponses) ShipOrderWithResponse(ctx context.Context, id OrderID, params *ShipOrderParams, body ShipOrderJSONRequestBody, reqEditors ...RequestEditorFn) (*ShipOrderResponse, error) {
+	rsp, err := c.ShipOrder(ctx, id, params, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseShipOrderResponse(rsp)
 }
 
 // GetRequestWithResponse Look up what became of a key
@@ -4363,7 +7147,7 @@ func (c *ClientWithResponses) GetContractWithResponse(ctx context.Context, reqEd
 	return ParseGetContractResponse(rsp)
 }
 
-// GetReadinessWithResponse Check that the store answers
+// GetReadinessWithResponse Check that the store can commit
 //
 // Returns a wrapper object for the known response body format(s).
 //
@@ -4511,6 +7295,144 @@ func ParseListEventsResponse(rsp *http.Response) (*ListEventsResponse, error) {
 		response.Headers500 = &headers
 	case rsp.StatusCode == 503:
 		var headers ListEventsResponse503Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers503 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetCallerResponse parses an HTTP response from a GetCallerWithResponse call
+func ParseGetCallerResponse(rsp *http.Response) (*GetCallerResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetCallerResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest Caller
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Invalid
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest InternalError
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Unavailable
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON503 = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers GetCallerResponse200Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers200 = &headers
+	case rsp.StatusCode == 401:
+		var headers GetCallerResponse401Headers
+		if values := rsp.Header.Values("WWW-Authenticate"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "WWW-Authenticate", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.WWWAuthenticate = value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers401 = &headers
+	case rsp.StatusCode == 403:
+		var headers GetCallerResponse403Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers403 = &headers
+	case rsp.StatusCode == 422:
+		var headers GetCallerResponse422Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers422 = &headers
+	case rsp.StatusCode == 500:
+		var headers GetCallerResponse500Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers500 = &headers
+	case rsp.StatusCode == 503:
+		var headers GetCallerResponse503Headers
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -4890,6 +7812,137 @@ func ParseCreateOrderResponse(rsp *http.Response) (*CreateOrderResponse, error) 
 		response.Headers500 = &headers
 	case rsp.StatusCode == 503:
 		var headers CreateOrderResponse503Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers503 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseExportOrdersResponse parses an HTTP response from a ExportOrdersWithResponse call
+func ParseExportOrdersResponse(rsp *http.Response) (*ExportOrdersResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ExportOrdersResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Invalid
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest InternalError
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Unavailable
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON503 = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers ExportOrdersResponse200Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers200 = &headers
+	case rsp.StatusCode == 401:
+		var headers ExportOrdersResponse401Headers
+		if values := rsp.Header.Values("WWW-Authenticate"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "WWW-Authenticate", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.WWWAuthenticate = value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers401 = &headers
+	case rsp.StatusCode == 403:
+		var headers ExportOrdersResponse403Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers403 = &headers
+	case rsp.StatusCode == 422:
+		var headers ExportOrdersResponse422Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers422 = &headers
+	case rsp.StatusCode == 500:
+		var headers ExportOrdersResponse500Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers500 = &headers
+	case rsp.StatusCode == 503:
+		var headers ExportOrdersResponse503Headers
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -5296,6 +8349,257 @@ func ParseEditOrderResponse(rsp *http.Response) (*EditOrderResponse, error) {
 		response.Headers500 = &headers
 	case rsp.StatusCode == 503:
 		var headers EditOrderResponse503Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers503 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseAmendOrderResponse parses an HTTP response from a AmendOrderWithResponse call
+func ParseAmendOrderResponse(rsp *http.Response) (*AmendOrderResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &AmendOrderResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest OrderChanged
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest MalformedJSON
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Conflict
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 413:
+		var dest BodyTooLarge
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON413 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 415:
+		var dest UnsupportedMediaType
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON415 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Invalid
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest InternalError
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Unavailable
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON503 = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers AmendOrderResponse200Headers
+		if values := rsp.Header.Values("Idempotency-Expires"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "Idempotency-Expires", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.IdempotencyExpires = value
+		}
+		if values := rsp.Header.Values("Idempotent-Replayed"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "Idempotent-Replayed", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.IdempotentReplayed = &value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		if values := rsp.Header.Values("X-Original-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Original-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XOriginalCorrelationID = &value
+		}
+		response.Headers200 = &headers
+	case rsp.StatusCode == 400:
+		var headers AmendOrderResponse400Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers400 = &headers
+	case rsp.StatusCode == 401:
+		var headers AmendOrderResponse401Headers
+		if values := rsp.Header.Values("WWW-Authenticate"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "WWW-Authenticate", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.WWWAuthenticate = value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers401 = &headers
+	case rsp.StatusCode == 403:
+		var headers AmendOrderResponse403Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers403 = &headers
+	case rsp.StatusCode == 404:
+		var headers AmendOrderResponse404Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers404 = &headers
+	case rsp.StatusCode == 409:
+		var headers AmendOrderResponse409Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers409 = &headers
+	case rsp.StatusCode == 413:
+		var headers AmendOrderResponse413Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers413 = &headers
+	case rsp.StatusCode == 415:
+		var headers AmendOrderResponse415Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers415 = &headers
+	case rsp.StatusCode == 422:
+		var headers AmendOrderResponse422Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers422 = &headers
+	case rsp.StatusCode == 500:
+		var headers AmendOrderResponse500Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers500 = &headers
+	case rsp.StatusCode == 503:
+		var headers AmendOrderResponse503Headers
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
@@ -5818,6 +9122,257 @@ func ParseConfirmOrderResponse(rsp *http.Response) (*ConfirmOrderResponse, error
 	return response, nil
 }
 
+// ParseEraseOrderResponse parses an HTTP response from a EraseOrderWithResponse call
+func ParseEraseOrderResponse(rsp *http.Response) (*EraseOrderResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &EraseOrderResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest OrderChanged
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest MalformedJSON
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Conflict
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 413:
+		var dest BodyTooLarge
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON413 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 415:
+		var dest UnsupportedMediaType
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON415 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Invalid
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest InternalError
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Unavailable
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON503 = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers EraseOrderResponse200Headers
+		if values := rsp.Header.Values("Idempotency-Expires"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "Idempotency-Expires", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.IdempotencyExpires = value
+		}
+		if values := rsp.Header.Values("Idempotent-Replayed"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "Idempotent-Replayed", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.IdempotentReplayed = &value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		if values := rsp.Header.Values("X-Original-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Original-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XOriginalCorrelationID = &value
+		}
+		response.Headers200 = &headers
+	case rsp.StatusCode == 400:
+		var headers EraseOrderResponse400Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers400 = &headers
+	case rsp.StatusCode == 401:
+		var headers EraseOrderResponse401Headers
+		if values := rsp.Header.Values("WWW-Authenticate"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "WWW-Authenticate", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.WWWAuthenticate = value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers401 = &headers
+	case rsp.StatusCode == 403:
+		var headers EraseOrderResponse403Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers403 = &headers
+	case rsp.StatusCode == 404:
+		var headers EraseOrderResponse404Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers404 = &headers
+	case rsp.StatusCode == 409:
+		var headers EraseOrderResponse409Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers409 = &headers
+	case rsp.StatusCode == 413:
+		var headers EraseOrderResponse413Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers413 = &headers
+	case rsp.StatusCode == 415:
+		var headers EraseOrderResponse415Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers415 = &headers
+	case rsp.StatusCode == 422:
+		var headers EraseOrderResponse422Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers422 = &headers
+	case rsp.StatusCode == 500:
+		var headers EraseOrderResponse500Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers500 = &headers
+	case rsp.StatusCode == 503:
+		var headers EraseOrderResponse503Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers503 = &headers
+	}
+
+	return response, nil
+}
+
 // ParseFulfillOrderResponse parses an HTTP response from a FulfillOrderWithResponse call
 func ParseFulfillOrderResponse(rsp *http.Response) (*FulfillOrderResponse, error) {
 	bodyBytes, err := io.ReadAll(rsp.Body)
@@ -6049,6 +9604,663 @@ func ParseFulfillOrderResponse(rsp *http.Response) (*FulfillOrderResponse, error
 		response.Headers500 = &headers
 	case rsp.StatusCode == 503:
 		var headers FulfillOrderResponse503Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers503 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseReturnOrderResponse parses an HTTP response from a ReturnOrderWithResponse call
+func ParseReturnOrderResponse(rsp *http.Response) (*ReturnOrderResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ReturnOrderResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest OrderChanged
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest MalformedJSON
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Conflict
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 413:
+		var dest BodyTooLarge
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON413 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 415:
+		var dest UnsupportedMediaType
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON415 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Invalid
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest InternalError
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Unavailable
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON503 = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers ReturnOrderResponse200Headers
+		if values := rsp.Header.Values("Idempotency-Expires"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "Idempotency-Expires", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.IdempotencyExpires = value
+		}
+		if values := rsp.Header.Values("Idempotent-Replayed"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "Idempotent-Replayed", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.IdempotentReplayed = &value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		if values := rsp.Header.Values("X-Original-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Original-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XOriginalCorrelationID = &value
+		}
+		response.Headers200 = &headers
+	case rsp.StatusCode == 400:
+		var headers ReturnOrderResponse400Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers400 = &headers
+	case rsp.StatusCode == 401:
+		var headers ReturnOrderResponse401Headers
+		if values := rsp.Header.Values("WWW-Authenticate"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "WWW-Authenticate", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.WWWAuthenticate = value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers401 = &headers
+	case rsp.StatusCode == 403:
+		var headers ReturnOrderResponse403Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers403 = &headers
+	case rsp.StatusCode == 404:
+		var headers ReturnOrderResponse404Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers404 = &headers
+	case rsp.StatusCode == 409:
+		var headers ReturnOrderResponse409Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers409 = &headers
+	case rsp.StatusCode == 413:
+		var headers ReturnOrderResponse413Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers413 = &headers
+	case rsp.StatusCode == 415:
+		var headers ReturnOrderResponse415Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers415 = &headers
+	case rsp.StatusCode == 422:
+		var headers ReturnOrderResponse422Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers422 = &headers
+	case rsp.StatusCode == 500:
+		var headers ReturnOrderResponse500Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers500 = &headers
+	case rsp.StatusCode == 503:
+		var headers ReturnOrderResponse503Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers503 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseGetRevisionResponse parses an HTTP response from a GetRevisionWithResponse call
+func ParseGetRevisionResponse(rsp *http.Response) (*GetRevisionResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &GetRevisionResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest OrderAnswer
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Invalid
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest InternalError
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Unavailable
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON503 = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers GetRevisionResponse200Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers200 = &headers
+	case rsp.StatusCode == 401:
+		var headers GetRevisionResponse401Headers
+		if values := rsp.Header.Values("WWW-Authenticate"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "WWW-Authenticate", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.WWWAuthenticate = value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers401 = &headers
+	case rsp.StatusCode == 403:
+		var headers GetRevisionResponse403Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers403 = &headers
+	case rsp.StatusCode == 404:
+		var headers GetRevisionResponse404Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers404 = &headers
+	case rsp.StatusCode == 422:
+		var headers GetRevisionResponse422Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers422 = &headers
+	case rsp.StatusCode == 500:
+		var headers GetRevisionResponse500Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers500 = &headers
+	case rsp.StatusCode == 503:
+		var headers GetRevisionResponse503Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers503 = &headers
+	}
+
+	return response, nil
+}
+
+// ParseShipOrderResponse parses an HTTP response from a ShipOrderWithResponse call
+func ParseShipOrderResponse(rsp *http.Response) (*ShipOrderResponse, error) {
+	bodyBytes, err := io.ReadAll(rsp.Body)
+	defer func() { _ = rsp.Body.Close() }()
+	if err != nil {
+		return nil, err
+	}
+
+	response := &ShipOrderResponse{
+		Body:         bodyBytes,
+		HTTPResponse: rsp,
+	}
+
+	switch {
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 200:
+		var dest OrderChanged
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.JSON200 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 400:
+		var dest MalformedJSON
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON400 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 401:
+		var dest Unauthorized
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON401 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 403:
+		var dest Forbidden
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON403 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 404:
+		var dest NotFound
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON404 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 409:
+		var dest Conflict
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON409 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 413:
+		var dest BodyTooLarge
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON413 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 415:
+		var dest UnsupportedMediaType
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON415 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 422:
+		var dest Invalid
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON422 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 500:
+		var dest InternalError
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON500 = &dest
+
+	case strings.Contains(rsp.Header.Get("Content-Type"), "json") && rsp.StatusCode == 503:
+		var dest Unavailable
+		if err := runtime.JSONUnmarshal(bodyBytes, &dest); err != nil {
+			return nil, err
+		}
+		response.ApplicationproblemJSON503 = &dest
+
+	}
+
+	switch {
+	case rsp.StatusCode == 200:
+		var headers ShipOrderResponse200Headers
+		if values := rsp.Header.Values("Idempotency-Expires"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "Idempotency-Expires", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.IdempotencyExpires = value
+		}
+		if values := rsp.Header.Values("Idempotent-Replayed"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "Idempotent-Replayed", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.IdempotentReplayed = &value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		if values := rsp.Header.Values("X-Original-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Original-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XOriginalCorrelationID = &value
+		}
+		response.Headers200 = &headers
+	case rsp.StatusCode == 400:
+		var headers ShipOrderResponse400Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers400 = &headers
+	case rsp.StatusCode == 401:
+		var headers ShipOrderResponse401Headers
+		if values := rsp.Header.Values("WWW-Authenticate"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "WWW-Authenticate", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.WWWAuthenticate = value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers401 = &headers
+	case rsp.StatusCode == 403:
+		var headers ShipOrderResponse403Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers403 = &headers
+	case rsp.StatusCode == 404:
+		var headers ShipOrderResponse404Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers404 = &headers
+	case rsp.StatusCode == 409:
+		var headers ShipOrderResponse409Headers
+		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
+			var value int
+			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.RetryAfter = &value
+		}
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers409 = &headers
+	case rsp.StatusCode == 413:
+		var headers ShipOrderResponse413Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers413 = &headers
+	case rsp.StatusCode == 415:
+		var headers ShipOrderResponse415Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers415 = &headers
+	case rsp.StatusCode == 422:
+		var headers ShipOrderResponse422Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers422 = &headers
+	case rsp.StatusCode == 500:
+		var headers ShipOrderResponse500Headers
+		if values := rsp.Header.Values("X-Correlation-ID"); len(values) > 0 {
+			var value string
+			if err := runtime.BindStyledParameterWithOptions("simple", "X-Correlation-ID", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: true, Type: "string", Format: ""}); err != nil {
+				return nil, err
+			}
+			headers.XCorrelationID = value
+		}
+		response.Headers500 = &headers
+	case rsp.StatusCode == 503:
+		var headers ShipOrderResponse503Headers
 		if values := rsp.Header.Values("Retry-After"); len(values) > 0 {
 			var value int
 			if err := runtime.BindStyledParameterWithOptions("simple", "Retry-After", values[0], &value, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationHeader, Explode: false, Required: false, Type: "integer", Format: ""}); err != nil {

@@ -1,58 +1,79 @@
 package api
 
 import (
+	"context"
+	"fmt"
 	"net/http"
 	"net/netip"
 	"net/url"
+	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"onceward/internal/tokens"
+	"onceward/internal/web"
 )
 
 // DefaultOwner owns what is stored while there are no tokens.
 const DefaultOwner = "default"
 
-var crossOrigin = http.NewCrossOriginProtection()
+const anyWrite = tokens.Write | tokens.Ship | tokens.Erase
 
-// authorize goes by the path rather than the route, so that a new route under
+type callerKey struct{}
+
+// callerOf returns the zero caller on a route that is open to anyone.
+func callerOf(r *http.Request) tokens.Caller {
+	caller, _ := r.Context().Value(callerKey{}).(tokens.Caller)
+	return caller
+}
+
+func isAPI(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, "/api/") }
+
+// authenticate goes by the path rather than the route, so that a new route under
 // /api/ cannot be left open.
-func (s *server) authorize(next http.Handler) http.Handler {
+func (s *server) authenticate(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var caller tokens.Caller
 		var err error
-		if s.Tokens == nil {
-			callOf(r).owner, err = DefaultOwner, s.checkAnonymous(r)
+		if s.config.Tokens == nil {
+			caller, err = s.anonymous(r)
 		} else if isAPI(r) || r.URL.Path == "/metrics" {
-			err = s.checkToken(r)
+			caller, err = s.bearer(r)
 		}
 		if err != nil {
-			fail(w, r, err)
+			s.fail(w, r, err)
 			return
 		}
-		next.ServeHTTP(w, r)
+		entry := web.Log(r)
+		entry.Owner, entry.Actor = caller.Owner, caller.Name
+		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, caller)))
 	})
 }
 
-func (s *server) checkToken(r *http.Request) error {
+func (s *server) bearer(r *http.Request) (tokens.Caller, error) {
 	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	grant, known := s.Tokens.Check(strings.TrimLeft(token, " "))
+	caller, known := s.config.Tokens.Check(strings.TrimLeft(token, " "))
 	if !known || !strings.EqualFold(scheme, "Bearer") {
-		return errUnauthorized
+		return tokens.Caller{}, errUnauthorized
 	}
-	callOf(r).owner = grant.Owner
-	if grant.ReadOnly && r.Method != http.MethodGet && r.Method != http.MethodHead {
-		return because(errForbidden, "This token is read-only. Use one that may write.")
-	}
-	return nil
+	return caller, nil
 }
 
-// checkAnonymous keeps web pages from using a server that trusts whoever can
-// reach it: by a form post, or by pointing their own host name at loopback.
-func (s *server) checkAnonymous(r *http.Request) error {
-	if s.LoopbackOnly && !isLoopback(r.Host) {
-		return because(errForbidden, "The Host is not a loopback name or address. Call localhost, or start the server with -tokens or -allow-anonymous.")
+var crossOrigin = http.NewCrossOriginProtection()
+
+// anonymous keeps web pages from using a server that trusts whoever can reach
+// it: by a form post, or by pointing their own host name at loopback.
+func (s *server) anonymous(r *http.Request) (tokens.Caller, error) {
+	if s.config.LoopbackOnly && !isLoopback(r.Host) {
+		return tokens.Caller{}, web.Explain(errForbidden,
+			"The Host is not a loopback name or address. Call localhost, or start the server with -tokens or -allow-anonymous.")
 	}
 	if crossOrigin.Check(r) != nil {
-		return because(errForbidden, "A web page of another origin cannot write while the server has no tokens. Send this from a program, or from the server's own pages.")
+		return tokens.Caller{}, web.Explain(errForbidden,
+			"A web page of another origin cannot write while the server has no tokens. Send this from a program, or from the server's own pages.")
 	}
-	return nil
+	return tokens.Caller{Owner: DefaultOwner, Scopes: tokens.All}, nil
 }
 
 func isLoopback(hostAndPort string) bool {
@@ -62,4 +83,48 @@ func isLoopback(hostAndPort string) bool {
 	}
 	host = strings.ToLower(strings.TrimSuffix(host, "."))
 	return host == "localhost" || strings.HasSuffix(host, ".localhost")
+}
+
+// admit comes after authenticate, so that a request without a valid token holds no place.
+func (s *server) admit(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !isAPI(r) {
+			next.ServeHTTP(w, r)
+			return
+		}
+		who := web.Claimant{Owner: callerOf(r).Owner, Shares: s.config.Tokens != nil && s.config.Tokens.SeveralOwners()}
+		if r.Method == http.MethodGet && r.URL.Path == "/api/events" {
+			seconds, _ := strconv.Atoi(r.URL.Query().Get("wait"))
+			who.Waits = seconds > 0
+		}
+		s.limiter.Serve(w, r, who, next, s.fail)
+	})
+}
+
+// require refuses a caller who has none of the scopes.
+func (s *server) require(scopes tokens.Scopes) web.Middleware {
+	return func(next http.Handler) http.Handler {
+		return s.handle(func(w http.ResponseWriter, r *http.Request, caller tokens.Caller) error {
+			if !caller.Scopes.HasAny(scopes) {
+				return missingScope(scopes)
+			}
+			next.ServeHTTP(w, r)
+			return nil
+		})
+	}
+}
+
+func missingScope(scopes tokens.Scopes) error {
+	return web.Explain(errForbidden, fmt.Sprintf("This needs a token with the scope %s. GET /api/me shows this token's scopes.", strings.Join(scopes.Names(), " or ")))
+}
+
+func getCaller(_ context.Context, r *http.Request, caller tokens.Caller) ([]byte, error) {
+	if err := web.ReadQuery(r).Faults.Err(); err != nil {
+		return nil, err
+	}
+	return json.Marshal(struct {
+		Owner  string   `json:"owner"`
+		Name   string   `json:"name"`
+		Scopes []string `json:"scopes"`
+	}{caller.Owner, caller.Name, caller.Scopes.Names()})
 }

@@ -3,10 +3,10 @@ package api
 
 import (
 	"cmp"
+	"context"
 	"log/slog"
 	"net/http"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	"github.com/go-chi/chi/v5"
@@ -15,8 +15,10 @@ import (
 	"onceward"
 	"onceward/internal/idempotency"
 	"onceward/internal/metrics"
+	"onceward/internal/orders"
 	"onceward/internal/store"
 	"onceward/internal/tokens"
+	"onceward/internal/web"
 )
 
 // Defaults for the settings that a server's operator can change.
@@ -32,107 +34,161 @@ type Config struct {
 	KeyRetention time.Duration
 	// DuplicateWait is how long a duplicate waits for its original. Zero answers at once.
 	DuplicateWait time.Duration
-	// MaxInFlight is how many API requests are served at once. Zero means DefaultMaxInFlight.
-	MaxInFlight int
-	// MemoryBudget is the bytes that large bodies and answers may hold together. Zero means 128 MiB.
-	MemoryBudget int
+	// Limits that are zero get their defaults.
+	Limits web.Limits
 	// Tokens names the owners. If nil, every caller is DefaultOwner.
 	Tokens *tokens.File
 	// LoopbackOnly refuses requests whose Host is not a loopback name or address.
 	LoopbackOnly bool
 	// Pages are served to anyone, by route pattern.
 	Pages map[string]http.Handler
+	// Stopping is closed when the server begins to stop, which ends the waits of the feed's readers.
+	Stopping <-chan struct{}
 	// Logger may be nil, for no logs.
 	Logger *slog.Logger
 	// Metrics may be nil, for the API to keep its own.
 	Metrics *metrics.Metrics
+	// Now may be nil, for the system's clock.
+	Now func() time.Time
+}
+
+func (c Config) withDefaults() Config {
+	c.KeyRetention = cmp.Or(c.KeyRetention, DefaultKeyRetention)
+	c.Limits = web.Limits{
+		InFlight: cmp.Or(c.Limits.InFlight, DefaultMaxInFlight),
+		Waiting:  cmp.Or(c.Limits.Waiting, 4096),
+		Memory:   cmp.Or(c.Limits.Memory, 128<<20),
+		Deadline: cmp.Or(c.Limits.Deadline, web.DefaultDeadline),
+	}
+	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
+	if c.Metrics == nil {
+		c.Metrics = metrics.New()
+	}
+	if c.Now == nil {
+		c.Now = time.Now
+	}
+	return c
 }
 
 type server struct {
-	Config
-	guard *idempotency.Guard[store.Change]
-
-	pacer           pacer
-	inFlight        atomic.Int64
-	budgetDrawn     atomic.Int64
-	lastOverloadLog atomic.Int64
+	config  Config
+	store   servedStore
+	guard   *idempotency.Guard[store.Change]
+	limiter *web.Limiter
 }
-
-type keyedHandler = idempotency.Handler[store.Change]
 
 // New returns the router.
 func New(config Config) *chi.Mux {
-	config.MaxInFlight = cmp.Or(config.MaxInFlight, DefaultMaxInFlight)
-	config.MemoryBudget = cmp.Or(config.MemoryBudget, defaultMemoryBudget)
-	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
-	if config.Metrics == nil {
-		config.Metrics = metrics.New()
-	}
-	s := &server{Config: config}
+	config = config.withDefaults()
+	s := &server{config: config, store: servedStore{config.Store, store.NewWatcher(config.Store)}, limiter: web.NewLimiter(config.Limits)}
 	s.guard = idempotency.New(idempotency.Config[store.Change]{
-		Store:         config.Store,
-		Retention:     cmp.Or(config.KeyRetention, DefaultKeyRetention),
+		Store:         s.store,
+		Retention:     config.KeyRetention,
 		DuplicateWait: config.DuplicateWait,
-		MaxWaiting:    max(1, config.MaxInFlight/4), // One stalled key must not take every place.
-		Respond:       s.respond,
+		MaxWaiting:    max(1, config.Limits.InFlight/4), // One stalled key must not take every place.
+		Now:           config.Now,
 	})
-	config.Metrics.WatchClaims(s.guard.Claims)
+	config.Metrics.Watch(s.guard.Claims, s.store.watcher.Readers)
 	return s.routes()
 }
 
 func (s *server) routes() *chi.Mux {
 	r := chi.NewRouter()
-	// From admit on, this is the order in which errors take precedence.
-	r.Use(startCall, correlate, s.accessLog, s.observe, recoverPanics, s.admit, s.authorize, middleware.GetHead)
-	r.NotFound(notRouted(r))
-	r.MethodNotAllowed(notRouted(r))
+	r.Use(web.ManageConnection, web.Correlate, web.Observe(s.config.Logger, probes, s.config.Metrics.Request), web.Recover(s.fail))
+	r.Use(s.authenticate, s.admit, middleware.GetHead)
+	r.NotFound(s.notRouted(r))
+	r.MethodNotAllowed(s.notRouted(r))
 
-	r.Group(func(r chi.Router) {
-		r.Use(s.guard.Middleware(s.parseCreate))
-		r.Method(http.MethodPost, "/api/orders", keyedHandler(s.createOrder))
-	})
-	r.Group(func(r chi.Router) {
-		r.Use(s.guard.Middleware(s.parseRevise))
-		r.Method(http.MethodPatch, "/api/orders/{id}", s.reviseOrder(readEdit))
-		r.Method(http.MethodPost, "/api/orders/{id}/confirm", s.reviseOrder(readConfirm))
-		r.Method(http.MethodPost, "/api/orders/{id}/fulfill", s.reviseOrder(readFulfill))
-		r.Method(http.MethodPost, "/api/orders/{id}/cancel", s.reviseOrder(readCancel))
-	})
+	step := func(method, path string, scope tokens.Scopes, read stepReader) {
+		r.With(s.require(scope), s.keyed(checkRevision)).Method(method, "/api/orders/{id}"+path, s.handle(s.reviseOrder(read)))
+	}
+	r.With(s.require(tokens.Write), s.keyed(nil)).Post("/api/orders", s.handle(s.createOrder))
+	step(http.MethodPatch, "", tokens.Write, orders.ReadEdit)
+	step(http.MethodPost, "/confirm", tokens.Write, orders.ReadConfirm)
+	step(http.MethodPost, "/cancel", tokens.Write, orders.ReadCancel)
+	step(http.MethodPost, "/amend", tokens.Write, orders.ReadAmend)
+	step(http.MethodPost, "/ship", tokens.Ship, orders.ReadShip)
+	step(http.MethodPost, "/fulfill", tokens.Ship, orders.ReadFulfill)
+	step(http.MethodPost, "/return", tokens.Ship, orders.ReadReturn)
+	step(http.MethodPost, "/erase", tokens.Erase, orders.ReadErase)
+	r.With(s.require(anyWrite)).Post("/api/requests/{key}/void", s.answer(s.voidRequest))
+
 	r.Get("/api/orders", s.answer(s.listOrders))
+	r.Get("/api/orders.csv", s.handle(s.exportOrders))
 	r.Get("/api/orders/{id}", s.answer(s.getOrder))
+	r.Get("/api/orders/{id}/revisions/{n}", s.answer(s.getRevision))
 	r.Get("/api/requests/{key}", s.answer(s.getRequest))
-	r.Post("/api/requests/{key}/void", s.answer(s.voidRequest))
-	r.Get("/api/events", s.answer(s.listEvents))
+	r.Get("/api/events", s.handle(s.listEvents))
+	r.Get("/api/me", s.answer(getCaller))
 
 	r.Get("/healthz", s.answer(alive))
 	r.Get("/readyz", s.answer(s.ready))
-	r.Method(http.MethodGet, "/metrics", s.Metrics.Handler())
+	r.Method(http.MethodGet, "/metrics", s.config.Metrics.Handler())
 	r.Get("/openapi.yaml", func(w http.ResponseWriter, r *http.Request) {
-		send(w, r, http.StatusOK, "application/yaml", onceward.OpenAPI)
+		web.Send(w, r, http.StatusOK, "application/yaml", onceward.OpenAPI)
 	})
-	for pattern, page := range s.Pages {
+	for pattern, page := range s.config.Pages {
 		r.Method(http.MethodGet, pattern, page)
 	}
 	return r
 }
 
-func isAPI(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, "/api/") }
+// A handler writes a success, or returns an error without having written anything.
+type handler func(http.ResponseWriter, *http.Request, tokens.Caller) error
+
+// handle gives a handler its caller, and turns its error into an answer.
+func (s *server) handle(h handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if err := h(w, r, callerOf(r)); err != nil {
+			s.fail(w, r, err)
+		}
+	}
+}
+
+// answer adapts a handler that returns JSON. Its context ends at the request's deadline.
+func (s *server) answer(h func(context.Context, *http.Request, tokens.Caller) ([]byte, error)) http.HandlerFunc {
+	return s.handle(func(w http.ResponseWriter, r *http.Request, caller tokens.Caller) error {
+		ctx, cancel := web.WorkContext(r.Context())
+		defer cancel()
+		body, err := h(ctx, r, caller)
+		if err == nil {
+			web.Send(w, r, http.StatusOK, "application/json", body)
+		}
+		return err
+	})
+}
 
 // notRouted works out Allow itself, as chi keeps that from a custom handler.
-func notRouted(router *chi.Mux) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
+func (s *server) notRouted(router *chi.Mux) http.HandlerFunc {
+	return s.handle(func(w http.ResponseWriter, r *http.Request, caller tokens.Caller) error {
+		if caller.Scopes == tokens.Read && r.Method != http.MethodGet && r.Method != http.MethodHead {
+			return missingScope(anyWrite)
+		}
+		path := cmp.Or(r.URL.RawPath, r.URL.Path)
 		var allowed []string
 		for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPatch} {
-			if router.Match(chi.NewRouteContext(), method, cmp.Or(r.URL.RawPath, r.URL.Path)) {
+			if router.Match(chi.NewRouteContext(), method, path) {
 				allowed = append(allowed, method)
 			}
 		}
 		if allowed == nil {
-			fail(w, r, errNoRoute)
-			return
+			return web.Explain(errNoRoute, likelyMistakeIn(path))
 		}
 		allow := strings.Replace(strings.Join(allowed, ", "), "GET", "GET, HEAD", 1)
 		w.Header().Set("Allow", allow)
-		fail(w, r, because(errNoMethod, "This route takes "+allow+"."))
+		return web.Explain(errNoMethod, "This route takes "+allow+".")
+	})
+}
+
+func likelyMistakeIn(path string) string {
+	switch {
+	case strings.Contains(path, "//"):
+		return "The path has a doubled slash. Remove one; a base URL may end with a slash, or an ID may be empty."
+	case strings.HasSuffix(path, "/"):
+		return "The path has a trailing slash. Remove it, or add the ID that should follow it."
+	case strings.HasPrefix(path, "/api/orders/"), strings.HasPrefix(path, "/api/requests/"):
+		return "Check the path against /openapi.yaml. If an ID or a key holds /, write that as %2F."
+	default:
+		return "Check the path against /openapi.yaml."
 	}
 }

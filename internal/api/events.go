@@ -1,54 +1,122 @@
 package api
 
 import (
+	"context"
 	"net/http"
+	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
-	"onceward/internal/idempotency"
 	"onceward/internal/orders"
 	"onceward/internal/store"
+	"onceward/internal/tokens"
+	"onceward/internal/web"
 )
 
+// maxWait is below the 30 seconds after which many proxies and clients give up.
+const maxWait = 25
+
 type eventPage struct {
-	Events     []store.Event `json:"events"`
-	NextCursor string        `json:"nextCursor"`
+	Events     []eventView `json:"events"`
+	NextCursor string      `json:"nextCursor"`
 }
 
-func (s *server) listEvents(r *http.Request) ([]byte, error) {
-	q := readQuery(r, "orderId", "limit", "cursor")
-	orderID := q.checked("orderId", orders.ValidID, "An order's ID is "+orders.IDRule+".")
-	limit, last := q.limit(), q.cursor(feedScope)
-	if err := q.faults.orNil(); err != nil {
-		return nil, err
-	}
+type eventView struct {
+	store.Event
+	Order jsontext.Value `json:"order,omitzero"`
+}
 
-	events, err := s.Store.Events(storeContext(r), store.EventQuery{Owner: callOf(r).owner, OrderID: orderID, After: last.position, Limit: limit})
+func (s *server) listEvents(w http.ResponseWriter, r *http.Request, caller tokens.Caller) error {
+	q := web.ReadQuery(r, append([]string{"orderId", "wait"}, pageParameters...)...)
+	query := store.EventQuery{
+		Owner: caller.Owner, OrderID: q.Checked("orderId", orders.ValidID, "An order's ID is "+orders.IDRule+"."),
+		Limit: readLimit(q), DocumentBytes: readExpand(q),
+	}
+	wait := time.Duration(q.Int("wait", 0, maxWait, 0)) * time.Second
+	last, err := s.readFeedCursor(r.Context(), q, caller.Owner)
 	if err != nil {
-		return nil, idempotency.Unavailable(err)
+		return err
 	}
-	// Checked after the page is read, so that a restore between the two reads is noticed.
-	if err := s.checkHeld(r, last); err != nil {
-		return nil, err
+	events, err := s.awaitEvents(r.Context(), query, last, wait)
+	if err != nil {
+		return err
 	}
-	if n := len(events); n > 0 {
-		last = cursor{events[n-1].Position, events[n-1].ID}
+
+	page := eventPage{Events: make([]eventView, len(events))}
+	for i, event := range events {
+		page.Events[i], last = eventView{event, event.Document}, cursorAt(event)
 	}
-	return json.Marshal(&eventPage{events, last.encode(feedScope)})
+	page.NextCursor = last.encode(feedScope)
+	body, err := json.Marshal(&page)
+	if err == nil {
+		web.Send(w, r, http.StatusOK, "application/json", body)
+	}
+	return err
 }
 
-// checkHeld makes sure that the store holds the very event that a cursor names.
-func (s *server) checkHeld(r *http.Request, c cursor) error {
-	if c == (cursor{}) {
-		return nil
+func cursorAt(event store.Event) cursor { return cursor{event.Position, event.ID} }
+
+// readFeedCursor also returns the faults that the query has so far.
+func (s *server) readFeedCursor(ctx context.Context, q *web.Query, owner string) (cursor, error) {
+	if q.Get("cursor") != "latest" {
+		c := readCursor(q, feedScope)
+		return c, q.Faults.Err()
 	}
-	held, err := s.Store.Events(storeContext(r), store.EventQuery{Owner: callOf(r).owner, After: c.position - 1, Limit: 1})
-	switch {
-	case err != nil:
-		return idempotency.Unavailable(err)
-	case len(held) == 0 || (cursor{held[0].Position, held[0].ID}) != c:
-		return errCursorExpired
-	default:
-		return nil
+	if err := q.Faults.Err(); err != nil {
+		return cursor{}, err
 	}
+	ctx, cancel := web.WorkContext(ctx)
+	defer cancel()
+	newest, err := s.store.Events(ctx, store.EventQuery{Owner: owner, Newest: true})
+	if err != nil || len(newest) == 0 {
+		return cursor{}, err
+	}
+	return cursorAt(newest[0]), nil
+}
+
+// awaitEvents returns the events after a cursor as soon as there are any. It
+// returns none when the time is up, the reader has hung up, or the server stops.
+func (s *server) awaitEvents(ctx context.Context, query store.EventQuery, last cursor, wait time.Duration) ([]store.Event, error) {
+	if wait == 0 {
+		return s.readEvents(ctx, query, last)
+	}
+	nextChange, stop := s.store.watcher.Watch(query.Owner, last.position)
+	defer stop()
+	timeUp := time.After(wait)
+	for {
+		changed := nextChange() // Before the read, so that a commit just after it is not missed.
+		if events, err := s.readEvents(ctx, query, last); err != nil || len(events) > 0 {
+			return events, err
+		}
+		select {
+		case <-changed:
+			web.RestartDeadline(ctx)
+		case <-timeUp:
+			return nil, nil
+		case <-ctx.Done():
+			return nil, nil
+		case <-s.config.Stopping:
+			return nil, nil
+		}
+	}
+}
+
+func (s *server) readEvents(ctx context.Context, query store.EventQuery, last cursor) ([]store.Event, error) {
+	ctx, cancel := web.WorkContext(ctx)
+	defer cancel()
+	query.After = last.position
+	events, err := s.store.Events(ctx, query)
+	if err != nil || last == (cursor{}) {
+		return events, err
+	}
+	// The store must hold the very event that the cursor names. This is checked
+	// after the page is read, so that a restore between the two reads is noticed.
+	return events, web.Scoped(ctx, func() error {
+		held, err := s.store.Events(ctx, store.EventQuery{Owner: query.Owner, After: last.position - 1, Limit: 1})
+		if err == nil && (len(held) == 0 || cursorAt(held[0]) != last) {
+			return errCursorExpired
+		}
+		return err
+	})
 }

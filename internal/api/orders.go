@@ -1,90 +1,75 @@
 package api
 
 import (
-	"cmp"
 	"context"
-	"math"
+	"errors"
+	"fmt"
 	"net/http"
-	"slices"
+	"strconv"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
-	"onceward/internal/idempotency"
 	"onceward/internal/orders"
 	"onceward/internal/store"
+	"onceward/internal/tokens"
+	"onceward/internal/web"
 )
 
-const (
-	answerPrefix = `{"order":`
-	answerSuffix = `}`
-)
-
-func orderAnswer(document []byte) []byte {
-	return slices.Concat([]byte(answerPrefix), document, []byte(answerSuffix))
-}
-
-func (s *server) getOrder(r *http.Request) ([]byte, error) {
-	if err := withNoQuery(r, nil); err != nil {
+func (s *server) getOrder(ctx context.Context, r *http.Request, caller tokens.Caller) ([]byte, error) {
+	if err := web.ReadQuery(r).Faults.Err(); err != nil {
 		return nil, err
 	}
-	document, err := s.loadOrder(r, pathParam(r, "id"))
+	document, err := s.loadOrder(ctx, caller.Owner, web.PathParam(r, "id"))
 	if err != nil {
 		return nil, err
 	}
-	return orderAnswer(document), nil
+	return store.Answer(document), nil
 }
 
-func (s *server) loadOrder(r *http.Request, id string) ([]byte, error) {
+func (s *server) loadOrder(ctx context.Context, owner, id string) ([]byte, error) {
+	if err := checkOrderID(id); err != nil {
+		return nil, err
+	}
+	document, err := s.store.Order(ctx, owner, id)
+	if err == nil && document == nil {
+		return nil, errOrderNotFound
+	}
+	return document, err
+}
+
+// checkOrderID keeps from the store an ID that no order can have.
+func checkOrderID(id string) error {
+	if id == "" {
+		return web.Explain(errOrderNotFound, "The path has a doubled slash where the order's ID belongs.")
+	}
 	if !orders.ValidID(id) {
-		return nil, errOrderNotFound
+		return errOrderNotFound
 	}
-	document, err := s.Store.Order(storeContext(r), callOf(r).owner, id)
-	switch {
-	case err != nil:
-		return nil, idempotency.Unavailable(err)
-	case document == nil:
-		return nil, errOrderNotFound
-	default:
-		return document, s.draw(r, len(document))
-	}
+	return nil
 }
 
-// storeContext outlives a caller that hangs up, which is no failure of the
-// store, and must not cost it a connection. The store has its own deadline.
-func storeContext(r *http.Request) context.Context { return context.WithoutCancel(r.Context()) }
-
-type orderPage struct {
-	Orders     []jsontext.Value `json:"orders"`
-	NextCursor string           `json:"nextCursor,omitzero"`
-}
-
-func (s *server) listOrders(r *http.Request) ([]byte, error) {
-	owner := callOf(r).owner
-	q := readQuery(r, "status", "customerId", "limit", "cursor")
-	filter := store.OrderFilter{
-		Status:     orders.Status(q.checked("status", isStatus, "Must be draft, confirmed, fulfilled or cancelled.")),
-		CustomerID: q.checked("customerId", orders.ValidCustomerID, "Must be UTF-8 text of up to 255 characters, with no control characters."),
+func (s *server) getRevision(ctx context.Context, r *http.Request, caller tokens.Caller) ([]byte, error) {
+	q, id := web.ReadQuery(r), web.PathParam(r, "id")
+	// A number that is out of range comes back as the largest, which no order has reached.
+	n, err := strconv.ParseUint(web.PathParam(r, "n"), 10, 63)
+	if n == 0 || err != nil && !errors.Is(err, strconv.ErrRange) {
+		q.Refuse("n", "A revision is a whole number above zero, such as 1.")
 	}
-	limit, before := q.limit(), cmp.Or(q.cursor(listScope(owner)).position, math.MaxInt64)
-	if err := q.faults.orNil(); err != nil {
+	if err := q.Faults.Err(); err != nil {
+		return nil, err
+	}
+	if err := checkOrderID(id); err != nil {
 		return nil, err
 	}
 
-	// One more than the page tells whether it is the last.
-	listed, err := s.Store.Orders(storeContext(r), store.OrderQuery{Owner: owner, OrderFilter: filter, Before: before, Limit: limit + 1})
-	if err != nil {
-		return nil, idempotency.Unavailable(err)
+	switch document, latest, err := s.store.Revision(ctx, caller.Owner, id, int64(n)); {
+	case err != nil:
+		return nil, err
+	case latest == 0:
+		return nil, errOrderNotFound
+	case int64(n) > latest:
+		return nil, web.Explain(errRevisionNotFound, fmt.Sprintf("The order has no such revision. Its latest is %d.", latest))
+	case document == nil:
+		return nil, web.Explain(errRevisionNotFound, "The contents of this revision were gone before the store was upgraded to keep history. Its event is still in the feed.")
+	default:
+		return store.Answer(document), nil
 	}
-	var page orderPage
-	if len(listed) > limit {
-		listed = listed[:limit]
-		page.NextCursor = cursor{position: listed[limit-1].Position}.encode(listScope(owner))
-	}
-	for _, order := range listed {
-		page.Orders = append(page.Orders, order.Summary)
-	}
-	return json.Marshal(&page)
 }
-
-func isStatus(text string) bool { return slices.Contains(orders.Statuses(), orders.Status(text)) }

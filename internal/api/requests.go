@@ -1,7 +1,7 @@
 package api
 
 import (
-	"cmp"
+	"context"
 	"errors"
 	"net/http"
 
@@ -10,6 +10,8 @@ import (
 
 	"onceward/internal/idempotency"
 	"onceward/internal/orders"
+	"onceward/internal/tokens"
+	"onceward/internal/web"
 )
 
 // A requestView is what became of a key, as callers see it.
@@ -31,11 +33,11 @@ type responseView struct {
 
 func viewOf(record idempotency.Record) requestView {
 	view := requestView{
-		Key: record.Key.Name, State: "voided", CorrelationID: record.CorrelationID,
+		Key: record.Key.Name, State: string(record.State), CorrelationID: record.CorrelationID,
 		CreatedAt: orders.At(record.CreatedAt), ExpiresAt: orders.At(record.ExpiresAt),
 	}
-	if !record.Voided() {
-		view.State, view.Method, view.Path = "completed", record.Method, record.Path
+	if record.State == idempotency.Completed {
+		view.Method, view.Path = record.Method, record.Path
 		view.Response = responseView{record.Response.Status, record.Response.Body}
 	}
 	return view
@@ -45,12 +47,12 @@ func (v requestView) answer() ([]byte, error) {
 	return json.Marshal(map[string]requestView{"request": v})
 }
 
-func (s *server) getRequest(r *http.Request) ([]byte, error) {
-	key, err := keyInPath(r)
+func (s *server) getRequest(ctx context.Context, r *http.Request, caller tokens.Caller) ([]byte, error) {
+	key, err := keyInPath(r, caller)
 	if err != nil {
 		return nil, err
 	}
-	switch record, err := s.guard.Find(storeContext(r), key); {
+	switch record, err := s.guard.Find(ctx, key); {
 	case errors.Is(err, idempotency.ErrInProgress):
 		return requestView{Key: key.Name, State: "processing"}.answer()
 	case err != nil:
@@ -60,27 +62,24 @@ func (s *server) getRequest(r *http.Request) ([]byte, error) {
 	}
 }
 
-func (s *server) voidRequest(r *http.Request) ([]byte, error) {
-	key, err := keyInPath(r)
+func (s *server) voidRequest(ctx context.Context, r *http.Request, caller tokens.Caller) ([]byte, error) {
+	key, err := keyInPath(r, caller)
 	if err != nil {
 		return nil, err
 	}
-	record, err := s.guard.Void(r.Context(), key, callOf(r).correlationID)
-	if completed, ok := errors.AsType[*idempotency.CompletedError](err); ok {
-		err = cmp.Or(s.draw(r, len(completed.Record.Response.Body)), err)
-	}
+	record, err := s.guard.Void(ctx, key, web.CorrelationID(r))
 	if err != nil {
 		return nil, err
 	}
 	return viewOf(record).answer()
 }
 
-func keyInPath(r *http.Request) (idempotency.Key, error) {
-	c, q := callOf(r), readQuery(r)
-	name, err := idempotency.PathKey(pathParam(r, "key"))
+func keyInPath(r *http.Request, caller tokens.Caller) (idempotency.Key, error) {
+	q := web.ReadQuery(r)
+	name, err := idempotency.PathKey(web.PathParam(r, "key"))
 	if err != nil {
-		q.refuse("key", sentence(err))
+		q.Refuse("key", web.Sentence(err))
 	}
-	c.key = name
-	return idempotency.Key{Owner: c.owner, Name: name}, q.faults.orNil()
+	web.Log(r).Key = name
+	return idempotency.Key{Owner: caller.Owner, Name: name}, q.Faults.Err()
 }

@@ -7,8 +7,8 @@ import (
 
 // Why an attempt, a look-up or a void did not succeed.
 var (
-	// ErrUnavailable means that the outcome is unknown. A handler wraps it to
-	// say that it failed to decide, rather than refused.
+	// ErrUnavailable means that the outcome is unknown. A Decider wraps it
+	// to say that it could not decide, which is different from a refusal.
 	ErrUnavailable = errors.New("unavailable")
 
 	ErrReused     = errors.New("key reused") // Comes in a *ReusedError.
@@ -17,7 +17,8 @@ var (
 	ErrCompleted  = errors.New("request completed") // Comes in a *CompletedError.
 	ErrNotFound   = errors.New("request not found")
 
-	errContended = fmt.Errorf("%w: lost %d commits in a row", ErrUnavailable, maxRounds)
+	errBadSuccess = errors.New("a handler's success cannot be recorded")
+	errContended  = fmt.Errorf("%w: lost %d commits in a row", ErrUnavailable, maxRounds)
 )
 
 // Unavailable marks a store's error as an unknown outcome.

@@ -3,6 +3,8 @@ package idempotency
 import (
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -28,53 +30,76 @@ type Key struct {
 }
 
 var (
-	errTwoHeaders = errors.New("send the header once")
+	errTwoHeaders = errors.New("the request has several different keys; send one")
 	errHeaderKey  = fmt.Errorf("a key is 1 to %d printable ASCII characters, such as a UUID", maxHeaderKey)
-	errQuotedKey  = errors.New(`a key that starts with " must be one quoted string, in which only \" and \\ are escapes`)
+	errQuotedKey  = errors.New(`a key that starts with " must be a quoted string, in which only \" and \\ are escapes`)
 	errMemberKey  = fmt.Errorf("a key in the body is a string of 1 to %d characters with no control characters, such as a UUID", maxMemberKey)
 	errPathKey    = fmt.Errorf("a key is 1 to %d printable ASCII characters, or 1 to %d of any but control characters; percent-encode it", maxHeaderKey, maxMemberKey)
 	errBlankKey   = errors.New(`a key is never blank, "." or ".."; use a UUID`)
 )
 
 // HeaderKey reads the values of the Idempotency-Key header: bare, or a string
-// as in RFC 9651. With no header it returns "".
+// as in RFC 9651. It may be repeated if the key is the same. With no header it
+// returns "".
 func HeaderKey(values []string) (string, error) {
-	if len(values) == 0 {
-		return "", nil
-	}
-	if len(values) > 1 {
-		return "", errTwoHeaders
-	}
-	name := values[0]
-	if strings.HasPrefix(name, `"`) {
-		var ok bool
-		if name, ok = unquote(name); !ok {
+	var names []string
+	for _, value := range values {
+		more, ok := splitHeader(value)
+		if !ok {
 			return "", errQuotedKey
 		}
+		for _, name := range more {
+			names = append(names, Collapse(name))
+		}
 	}
-	if !fitsHeader(name) {
+	switch names = slices.Compact(names); {
+	case len(names) == 0:
+		return "", nil
+	case len(names) > 1:
+		return "", errTwoHeaders
+	case !fitsHeader(names[0]):
 		return "", errHeaderKey
+	default:
+		return addressable(names[0])
 	}
-	return addressable(name)
 }
 
-// MemberKey reads a body's requestId. If it is absent it returns "".
+// MemberKey reads a body's requestId. If it is absent or null it returns "".
 func MemberKey(v jsondoc.Value) (string, error) {
-	if v.Kind() == jsondoc.Absent {
+	if v.Kind() == jsondoc.Absent || v.Kind() == jsondoc.Null {
 		return "", nil
 	}
-	if v.Kind() != jsondoc.String || !fitsMember(v.Text()) {
+	name := Collapse(v.Text())
+	if v.Kind() != jsondoc.String || !fitsMember(name) {
 		return "", errMemberKey
 	}
-	return addressable(strings.Clone(v.Text()))
+	return addressable(strings.Clone(name))
 }
 
 // PathKey checks a key that was decoded from a path.
 func PathKey(name string) (string, error) {
+	name = Collapse(name)
 	if !fitsHeader(name) && !fitsMember(name) {
 		return "", errPathKey
 	}
 	return addressable(name)
+}
+
+// Collapse returns "k" for "k, k". Clients and proxies join a repeated header
+// with a comma and a space, and that must not make another key of it.
+func Collapse(name string) string {
+	const separator = ", "
+	if !strings.Contains(name, separator) {
+		return name
+	}
+	// A text repeats with period n exactly if it occurs at n in two copies of itself.
+	joined := name + separator
+	period := strings.Index(joined[1:]+joined, joined) + 1
+	once := strings.TrimSuffix(joined[:period], separator)
+	if _, err := addressable(once); err != nil {
+		return name
+	}
+	return once
 }
 
 func fitsHeader(name string) bool {
@@ -94,19 +119,26 @@ func addressable(name string) (string, error) {
 	return name, nil
 }
 
-// unquote follows RFC 9651, section 4.2.5, and allows nothing after the string.
-func unquote(quoted string) (string, bool) {
-	var name strings.Builder
-	for i := 1; i < len(quoted); i++ {
-		switch quoted[i] {
-		case '"':
-			return name.String(), i == len(quoted)-1
-		case '\\':
-			if i++; i == len(quoted) || quoted[i] != '"' && quoted[i] != '\\' {
-				return "", false
-			}
-		}
-		name.WriteByte(quoted[i])
+// quotedKey matches a string of RFC 9651 with its parameters, up to the comma
+// before the next one.
+var quotedKey = regexp.MustCompile(`^"((?:[^"\\]|\\["\\])*)"` +
+	`(?:; *[a-z*][a-z0-9_.*-]*(?:=(?:%?"(?:[^"\\]|\\.)*"|[^\s",;]+))?)*` +
+	`(?:[ \t]*,[ \t]*|$)`)
+
+var escapes = strings.NewReplacer(`\"`, `"`, `\\`, `\`)
+
+// splitHeader returns the keys in one header line: one bare key, or a list of
+// quoted ones. Parameters are ignored.
+func splitHeader(value string) (names []string, ok bool) {
+	if !strings.HasPrefix(value, `"`) {
+		return []string{value}, true
 	}
-	return "", false
+	for value != "" {
+		match := quotedKey.FindStringSubmatch(value)
+		if match == nil {
+			return nil, false
+		}
+		names, value = append(names, escapes.Replace(match[1])), value[len(match[0]):]
+	}
+	return names, true
 }

@@ -2,8 +2,6 @@ package idempotency
 
 import (
 	"context"
-	"net/http"
-	"strconv"
 	"time"
 )
 
@@ -11,7 +9,7 @@ import (
 type Operation struct {
 	Fingerprint   Fingerprint
 	Method, Path  string
-	CorrelationID string
+	CorrelationID string // Recorded for tracing. It decides nothing.
 }
 
 // A Response is a success, as it is sent and as it is replayed.
@@ -21,49 +19,41 @@ type Response struct {
 	Body     []byte // JSON.
 }
 
-// A Record is what became of a key: a success, or a void.
+// A State says what became of a key.
+type State string
+
+// The states of a record.
+const (
+	Completed State = "completed"
+	Voided    State = "voided" // The key was given up before it took effect.
+)
+
+// A Record is what became of a key. A void has no Response, and of the
+// Operation it has only the CorrelationID.
 type Record struct {
-	Key Key
+	Key   Key
+	State State
 	Operation
-	Response  Response // Zero in a void.
+	Response  Response
 	CreatedAt time.Time
 	ExpiresAt time.Time
 }
 
-// Voided reports whether the key was given up before it took effect.
-func (r Record) Voided() bool { return r.Response.Status == 0 }
+// A Change is an effect that has been staged but not stored.
+type Change interface {
+	// Answer is the body of the success that the change stands for. A store keeps
+	// only the change, and makes the body of a replay from it.
+	Answer() []byte
+}
 
-// A Store keeps records, each with the change of type C that it stands for.
-// It bounds its own calls in time.
-type Store[C any] interface {
-	// Lookup returns the key's record if it has not expired. It sees every
-	// commit that finished before it was called.
+// A Store keeps records, each with its change.
+type Store[C Change] interface {
+	// Lookup returns the key's record if it has not expired. It sees every commit
+	// that finished before it was called. A record that it returns is as durable
+	// as a commit that won.
 	Lookup(context.Context, Key) (record Record, live bool, err error)
 	// Commit durably stores the record and the change, or neither. It loses if
 	// the key has a live record or the change no longer applies. After an error
 	// the outcome is unknown.
 	Commit(context.Context, Record, C) (won bool, err error)
-}
-
-// An Answer is a durable success for one attempt.
-type Answer struct {
-	Record   Record
-	Replayed bool
-}
-
-// Write sends the recorded bytes, so a replay cannot differ from the original.
-func (a Answer) Write(w http.ResponseWriter) {
-	response, header := a.Record.Response, w.Header()
-	header.Set("Content-Type", "application/json")
-	header.Set("Content-Length", strconv.Itoa(len(response.Body)))
-	header.Set("Idempotency-Expires", a.Record.ExpiresAt.UTC().Format(http.TimeFormat))
-	if response.Location != "" {
-		header.Set("Location", response.Location)
-	}
-	if a.Replayed {
-		header.Set("Idempotent-Replayed", "true")
-		header.Set("X-Original-Correlation-ID", a.Record.CorrelationID)
-	}
-	w.WriteHeader(response.Status)
-	_, _ = w.Write(response.Body) // A caller that has gone will retry.
 }

@@ -3,6 +3,7 @@
 package metrics
 
 import (
+	"errors"
 	"net/http"
 	"strconv"
 	"time"
@@ -11,30 +12,31 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"onceward/internal/idempotency"
+	"onceward/internal/store"
+	"onceward/internal/web"
 )
 
-// An Outcome is what became of an attempt that carried a key.
-type Outcome string
-
-// The outcomes. Only Executed is a business effect.
-const (
-	Executed   Outcome = "executed"
-	Replayed   Outcome = "replayed"
-	Reused     Outcome = "reused"
-	InProgress Outcome = "in_progress"
-	Voided     Outcome = "voided"
-	Refused    Outcome = "refused"
-	Failed     Outcome = "failed"
-)
+// storeFaults names the reasons why a store cannot commit. The last one covers all others.
+var storeFaults = []struct {
+	label string
+	is    error
+}{
+	{"standby_missing", store.ErrNoStandby}, {"read_only", store.ErrReadOnly}, {"no_room", store.ErrNoRoom}, {"file_lost", store.ErrFileLost}, {"unreachable", nil},
+}
 
 // Metrics are one server's.
 type Metrics struct {
 	registry  *prometheus.Registry
-	attempts  map[Outcome]prometheus.Counter
+	attempts  map[string]prometheus.Counter
 	requests  *prometheus.HistogramVec
 	commits   prometheus.Histogram
 	batchSize prometheus.Histogram
 	swept     prometheus.Counter
+	lockWaits prometheus.Counter
+	atShare   prometheus.Counter
+	faults    *prometheus.GaugeVec
 }
 
 // New returns metrics that all stand at zero.
@@ -49,7 +51,7 @@ func New() *Metrics {
 	}, []string{"outcome"})
 	m := &Metrics{
 		registry: registry,
-		attempts: map[Outcome]prometheus.Counter{},
+		attempts: map[string]prometheus.Counter{},
 		requests: register.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "onceward_request_duration_seconds", Help: "Time to answer a request.", Buckets: seconds,
 		}, []string{"method", "route", "status"}),
@@ -60,27 +62,56 @@ func New() *Metrics {
 			Name: "onceward_commit_batch_size", Help: "Requests in one transaction.", Buckets: prometheus.ExponentialBuckets(1, 2, 9),
 		}),
 		swept: register.NewCounter(prometheus.CounterOpts{Name: "onceward_keys_swept_total", Help: "Expired keys deleted."}),
+		lockWaits: register.NewCounter(prometheus.CounterOpts{
+			Name: "onceward_owner_lock_waits_total", Help: "Times that a commit stood aside because its owner was locked elsewhere.",
+		}),
+		atShare: register.NewCounter(prometheus.CounterOpts{
+			Name: "onceward_owner_share_refusals_total", Help: "Requests refused because their owner held its whole share of the server.",
+		}),
+		faults: register.NewGaugeVec(prometheus.GaugeOpts{
+			Name: "onceward_store_fault", Help: "1 for the reason why the store cannot commit, at the last check.",
+		}, []string{"fault"}),
 	}
-	for _, outcome := range []Outcome{Executed, Replayed, Reused, InProgress, Voided, Refused, Failed} {
-		m.attempts[outcome] = attempts.WithLabelValues(string(outcome))
+	for _, outcome := range idempotency.Outcomes() {
+		m.attempts[outcome] = attempts.WithLabelValues(outcome)
 	}
+	m.StoreChecked(nil)
 	return m
 }
 
-// WatchClaims reports count as the number of claims held. Call it once.
-func (m *Metrics) WatchClaims(count func() int) {
-	promauto.With(m.registry).NewGaugeFunc(
-		prometheus.GaugeOpts{Name: "onceward_claims_held", Help: "Keys that this process is working on."},
-		func() float64 { return float64(count()) })
+// Watch reports the claims that are held and the readers who wait. Call it once.
+func (m *Metrics) Watch(claims, waitingReaders func() int) {
+	gauge := func(name, help string, count func() int) {
+		promauto.With(m.registry).NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(count()) })
+	}
+	gauge("onceward_claims_held", "Keys that this process is working on.", claims)
+	gauge("onceward_feed_waiting_readers", "Readers who are waiting for an event.", waitingReaders)
 }
 
-// Attempt counts an attempt that carried a key.
-func (m *Metrics) Attempt(outcome Outcome) { m.attempts[outcome].Inc() }
-
-// Request times a request. The route is a pattern, never a path.
-func (m *Metrics) Request(method, route string, status int, took time.Duration) {
-	m.requests.WithLabelValues(method, route, strconv.Itoa(status)).Observe(took.Seconds())
+// Request times a request, and counts it as an attempt if it carried a key.
+func (m *Metrics) Request(seen web.Observation) {
+	m.requests.WithLabelValues(seen.Method, seen.Route, strconv.Itoa(seen.Status)).Observe(seen.Took.Seconds())
+	if seen.Outcome != "" {
+		m.attempts[seen.Outcome].Inc()
+	}
 }
+
+// StoreChecked records the result of a ping.
+func (m *Metrics) StoreChecked(err error) {
+	for _, fault := range storeFaults {
+		value := 0.0
+		if err != nil && (fault.is == nil || errors.Is(err, fault.is)) {
+			value, err = 1, nil
+		}
+		m.faults.WithLabelValues(fault.label).Set(value)
+	}
+}
+
+// OwnerLocked counts a commit that had to wait for its owner's lock.
+func (m *Metrics) OwnerLocked() { m.lockWaits.Inc() }
+
+// OwnerAtShare counts a request that its owner's share had no room for.
+func (m *Metrics) OwnerAtShare() { m.atShare.Inc() }
 
 // Commit times a transaction.
 func (m *Metrics) Commit(batchSize int, took time.Duration) {

@@ -6,10 +6,10 @@ import "runtime/debug"
 // requests hold, and for ten thousand connections beside it.
 const heapLimit = 512 << 20
 
-// tuneCollector trades memory for speed, unless the operator has chosen. With a
+// tuneGarbageCollector trades memory for speed, unless the operator has chosen. With a
 // SQL store the live heap is a few megabytes, which Go's default would collect
 // hundreds of times a second. The memory store's heap is its data, so it gets no limit.
-func tuneCollector(store string, getenv func(string) string) {
+func tuneGarbageCollector(store string, getenv func(string) string) {
 	if getenv("GOGC") == "" {
 		debug.SetGCPercent(400)
 	}

@@ -1,0 +1,100 @@
+package api
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"hash/crc32"
+	"math"
+
+	"onceward/internal/orders"
+	"onceward/internal/store"
+	"onceward/internal/web"
+)
+
+const (
+	defaultLimit = 50
+	maxLimit     = 500
+	// expandedPageBytes is about the most that a page with whole orders holds.
+	expandedPageBytes = 4 << 20
+)
+
+var pageParameters = []string{"limit", "cursor", "expand"}
+
+func readLimit(q *web.Query) int { return q.Int("limit", 1, maxLimit, defaultLimit) }
+
+// readExpand returns how many bytes of documents a page may hold.
+func readExpand(q *web.Query) int {
+	if q.OneOf("expand", "order") == "" {
+		return 0
+	}
+	return expandedPageBytes
+}
+
+// A cursor is a place in one owner's list or feed. It is no secret and grants
+// nothing, since every read is bound to the caller's owner. Its checksum also
+// covers a scope, so a cursor that is damaged or is for another list gives an
+// error rather than a wrong page.
+//
+// Callers keep feed cursors for good, so this encoding must stay readable.
+type cursor struct {
+	position int64
+	// In the feed, this is the event's ID: a restored store uses positions again,
+	// but never IDs. In a list by date, it begins with the date.
+	detail [16]byte
+}
+
+const (
+	cursorPayload = 8 + 16
+	// The feed's scope has no owner: another owner's event is simply not held.
+	feedScope = "events"
+)
+
+var cursorText = base64.RawURLEncoding.Strict()
+
+func (c cursor) encode(scope string) string {
+	payload := append(binary.BigEndian.AppendUint64(nil, uint64(c.position)), c.detail[:]...)
+	checksum := crc32.ChecksumIEEE(append([]byte(scope), payload...))
+	return cursorText.EncodeToString(binary.BigEndian.AppendUint32(payload, checksum))
+}
+
+// readCursor returns the zero cursor if none was sent.
+func readCursor(q *web.Query, scope string) cursor {
+	text := q.Get("cursor")
+	if text == "" {
+		return cursor{}
+	}
+	if raw, _ := cursorText.DecodeString(text); len(raw) > cursorPayload {
+		c := cursor{int64(binary.BigEndian.Uint64(raw) & math.MaxInt64), [16]byte(raw[8:cursorPayload])}
+		if c.encode(scope) == text {
+			return c
+		}
+	}
+	q.Refuse("cursor", "Send a nextCursor from this route and these filters, unchanged, or leave it out to start again.")
+	return cursor{}
+}
+
+// listCursors are the cursors of one owner's list, in one of its two orders.
+type listCursors struct {
+	owner  string
+	byDate bool
+}
+
+func (l listCursors) scope() string {
+	if l.byDate {
+		return "orders-by-date/" + l.owner
+	}
+	return "orders/" + l.owner
+}
+
+func (l listCursors) encode(place store.Place) string {
+	c := cursor{position: place.Position}
+	if l.byDate {
+		binary.BigEndian.PutUint64(c.detail[:], uint64(place.Date))
+	}
+	return c.encode(l.scope())
+}
+
+func (l listCursors) read(q *web.Query) store.Place {
+	c := readCursor(q, l.scope())
+	return store.Place{Position: c.position, Date: orders.Time(binary.BigEndian.Uint64(c.detail[:]))}
+}

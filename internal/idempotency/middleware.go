@@ -1,0 +1,204 @@
+package idempotency
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"strings"
+
+	"onceward/internal/jsondoc"
+	"onceward/internal/web"
+)
+
+// Middleware makes an ordinary handler safe to retry.
+//
+//	router.With(keyed.Wrap).Post("/things", func(w http.ResponseWriter, r *http.Request) {
+//		change := decide(idempotency.Body(r))
+//		idempotency.Stage(r, change)
+//		w.Write(change.Answer())
+//	})
+//
+// The handler writes to a buffer. A 2xx is committed with the staged change, and
+// only then sent. Any other answer is a refusal, and leaves the key free. The
+// handler runs again, with a new buffer, if another request commits first.
+type Middleware[C Change] struct {
+	Guard *Guard[C]
+	// Owner says whose keys a request uses.
+	Owner func(*http.Request) string
+	// Check may be nil. It finds the faults in a body that are to be reported
+	// even if the key is in use.
+	Check func(body jsondoc.Value) web.Faults
+	Fail  web.ErrorWriter
+}
+
+// Wrap returns the guarded handler.
+func (m Middleware[C]) Wrap(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		key, body, err := m.read(w, r)
+		if err != nil {
+			m.refuse(w, r, err)
+			return
+		}
+		attempt := Attempt{
+			Key:       Key{m.Owner(r), key},
+			Operation: Operation{FingerprintOf(r.Method, r.URL.Path, body), r.Method, web.CanonicalPath(r), web.CorrelationID(r)},
+			Deadline:  web.Deadline(r.Context()),
+		}
+
+		var last *buffer[C]
+		answer, err := m.Guard.Run(r.Context(), attempt, func(ctx context.Context) (Response, C, error) {
+			last = runHandler[C](ctx, next, r, body)
+			return last.result()
+		})
+		if err != nil {
+			m.refuse(w, r, err)
+			return
+		}
+		if !answer.Replayed {
+			maps.Copy(w.Header(), last.header)
+		}
+		send(w, r, answer)
+	})
+}
+
+// read returns a request's key and its body.
+func (m Middleware[C]) read(w http.ResponseWriter, r *http.Request) (key string, body jsondoc.Value, err error) {
+	// The header is read first, so that the log names the key even if the body is refused.
+	headerKey, headerErr := HeaderKey(r.Header[KeyHeader])
+	logAttempt(r, headerKey)
+	if body, err = web.ReadJSON(w, r); err != nil {
+		return "", body, err
+	}
+	if body.Kind() != jsondoc.Object {
+		return "", body, web.Faults{web.AtPointer("", "The body must be a JSON object.")}
+	}
+	memberKey, memberErr := MemberKey(body.Member(KeyMember))
+	key = cmp.Or(headerKey, memberKey)
+	logAttempt(r, key)
+
+	var faults web.Faults
+	if headerErr != nil {
+		faults = append(faults, web.Fault{Header: KeyHeader, Detail: web.Sentence(headerErr)})
+	}
+	switch {
+	case memberErr != nil:
+		faults = append(faults, web.AtPointer("/"+KeyMember, web.Sentence(memberErr)))
+	case key == "" && headerErr == nil:
+		faults = append(faults, web.Fault{Header: KeyHeader, Detail: missingKeyDetail(r.Header)})
+	case memberKey != "" && memberKey != key:
+		faults = append(faults, web.AtPointer("/"+KeyMember, "It differs from the Idempotency-Key header. Send one of the two, or the same key in both."))
+	}
+	if m.Check != nil {
+		faults = append(faults, m.Check(body)...)
+	}
+	return key, body, faults.Err()
+}
+
+func missingKeyDetail(header http.Header) string {
+	if header["X-Idempotency-Key"] != nil {
+		return `The request has X-Idempotency-Key, which is not read. Name the header Idempotency-Key, without the "X-".`
+	}
+	return "Every write needs a key, such as a UUID. Send it in this header, or as requestId in the body."
+}
+
+// send answers with a record's bytes, so a replay cannot differ from the original.
+func send(w http.ResponseWriter, r *http.Request, answer Answer) {
+	response, header := answer.Record.Response, w.Header()
+	header.Set("Idempotency-Expires", answer.Record.ExpiresAt.UTC().Format(http.TimeFormat))
+	if response.Location != "" {
+		header.Set("Location", response.Location)
+	}
+	web.Log(r).Outcome = OutcomeExecuted
+	if answer.Replayed {
+		header.Set("Idempotent-Replayed", "true")
+		header.Set("X-Original-Correlation-ID", answer.Record.CorrelationID)
+		web.Log(r).Outcome = OutcomeReplayed
+	}
+	web.Send(w, r, response.Status, "application/json", response.Body)
+}
+
+// refuse passes on the handler's own refusal, or has an error written.
+func (m Middleware[C]) refuse(w http.ResponseWriter, r *http.Request, err error) {
+	if entry := web.Log(r); entry.Key != "" {
+		entry.Outcome = outcomeOf(err)
+	}
+	refused, ok := errors.AsType[*refusal](err)
+	if !ok {
+		m.Fail(w, r, err)
+		return
+	}
+	maps.Copy(w.Header(), refused.header)
+	web.Send(w, r, refused.status, cmp.Or(refused.header.Get("Content-Type"), "text/plain; charset=utf-8"), refused.body)
+}
+
+// A buffer is what one run of a handler wrote and staged.
+type buffer[C Change] struct {
+	header http.Header
+	status int
+	body   []byte
+	change *C
+}
+
+type (
+	bodyKey   struct{}
+	bufferKey struct{}
+)
+
+func runHandler[C Change](ctx context.Context, handler http.Handler, r *http.Request, body jsondoc.Value) *buffer[C] {
+	b := &buffer[C]{header: http.Header{}}
+	r = r.WithContext(context.WithValue(context.WithValue(ctx, bufferKey{}, b), bodyKey{}, body))
+	r.Body = io.NopCloser(strings.NewReader(body.Source()))
+	handler.ServeHTTP(b, r)
+	return b
+}
+
+// Body returns the parsed body of a request inside the middleware.
+func Body(r *http.Request) jsondoc.Value { return r.Context().Value(bodyKey{}).(jsondoc.Value) }
+
+// Stage hands the middleware the change that the handler's success stands for.
+func Stage[C Change](r *http.Request, change C) {
+	r.Context().Value(bufferKey{}).(*buffer[C]).change = &change
+}
+
+func (b *buffer[C]) Header() http.Header { return b.header }
+
+func (b *buffer[C]) WriteHeader(status int) { b.status = cmp.Or(b.status, status) }
+
+func (b *buffer[C]) Write(part []byte) (int, error) {
+	b.WriteHeader(http.StatusOK)
+	b.body = append(b.body, part...)
+	return len(part), nil
+}
+
+func (b *buffer[C]) result() (Response, C, error) {
+	var nothing C
+	switch status := cmp.Or(b.status, http.StatusOK); {
+	case status/100 != 2:
+		return Response{}, nothing, &refusal{status, b.header, b.body}
+	case b.change == nil:
+		return Response{}, nothing, fmt.Errorf("%w: it staged no change", errBadSuccess)
+	case !bytes.Equal(b.body, (*b.change).Answer()):
+		return Response{}, nothing, fmt.Errorf("%w: its body is not the staged change's answer, so a replay would differ", errBadSuccess)
+	default:
+		return Response{status, b.header.Get("Location"), (*b.change).Answer()}, *b.change, nil
+	}
+}
+
+// A refusal is a handler's answer that is not a success.
+type refusal struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+func (r *refusal) Error() string { return fmt.Sprint("the handler answered ", r.status) }
+
+// Is tells the guard that a handler which answered 5xx could not decide.
+func (r *refusal) Is(target error) bool {
+	return target == ErrUnavailable && r.status >= http.StatusInternalServerError
+}

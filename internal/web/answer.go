@@ -1,0 +1,54 @@
+// Package web is the plumbing that an HTTP API needs: limits, body reading,
+// correlation, logging and recovery. It knows nothing of orders or keys.
+package web
+
+import (
+	"errors"
+	"net/http"
+	"strconv"
+)
+
+// A Middleware wraps a handler.
+type Middleware = func(http.Handler) http.Handler
+
+// An ErrorWriter answers a request with an error. The API supplies it, since
+// only the API knows how its errors look.
+type ErrorWriter func(http.ResponseWriter, *http.Request, error)
+
+// The errors of this package.
+var (
+	ErrOverloaded = errors.New("overloaded")
+	ErrMediaType  = errors.New("unsupported media type")
+	ErrTooLarge   = errors.New("body too large")
+	ErrIncomplete = errors.New("incomplete body")
+	ErrMalformed  = errors.New("malformed JSON")
+	ErrInvalid    = errors.New("invalid request") // Comes as Faults.
+)
+
+// An ExplainedError is an error with a sentence for the caller.
+type ExplainedError struct {
+	error
+	Detail string
+}
+
+func (e *ExplainedError) Unwrap() error { return e.error }
+
+// Explain adds to err a sentence that tells the caller what to do.
+func Explain(err error, detail string) error { return &ExplainedError{err, detail} }
+
+// Send answers with a whole body.
+func Send(w http.ResponseWriter, r *http.Request, status int, contentType string, body []byte) {
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	SendHeader(w, r, status, contentType)
+	_, _ = w.Write(body) // Nothing can be done for a caller that has gone.
+}
+
+// SendHeader begins an answer. Every answer of the API passes through here.
+func SendHeader(w http.ResponseWriter, r *http.Request, status int, contentType string) {
+	ticketOf(r.Context()).endTurn() // A caller that reads slowly must not keep it.
+	header := w.Header()
+	header.Set("Content-Type", contentType)
+	header.Set("Cache-Control", "no-store")
+	header.Set("X-Content-Type-Options", "nosniff")
+	w.WriteHeader(status)
+}

@@ -1,0 +1,137 @@
+package web
+
+import (
+	"context"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+)
+
+// DefaultDeadline leaves a second of the six in which a request is answered.
+const DefaultDeadline = 5 * time.Second
+
+// A ticket is what one admitted request holds. Only that request's goroutine
+// uses it. A nil ticket, outside a [Limiter], allows everything.
+type ticket struct {
+	server, share *capacity // share is nil if the owner has the server to itself.
+	bytes         int
+	hasTurn       bool
+
+	readAt      time.Time
+	timeAllowed time.Duration
+}
+
+type ticketKey struct{}
+
+func ticketOf(ctx context.Context) *ticket {
+	t, _ := ctx.Value(ticketKey{}).(*ticket)
+	return t
+}
+
+// A resource picks one of a capacity's limits.
+type resource func(*capacity) *semaphore.Weighted
+
+func inFlightOf(c *capacity) *semaphore.Weighted { return c.inFlight }
+func waitingOf(c *capacity) *semaphore.Weighted  { return c.waiting }
+func memoryOf(c *capacity) *semaphore.Weighted   { return c.memory }
+
+// take takes n from both the owner's share and the server, or from neither.
+func (t *ticket) take(of resource, n int) error {
+	if t.share != nil && !of(t.share).TryAcquire(int64(n)) {
+		return t.share.errFull
+	}
+	if !of(t.server).TryAcquire(int64(n)) {
+		if t.share != nil {
+			of(t.share).Release(int64(n))
+		}
+		return t.server.errFull
+	}
+	return nil
+}
+
+func (t *ticket) giveBack(of resource, n int) {
+	of(t.server).Release(int64(n))
+	if t.share != nil {
+		of(t.share).Release(int64(n))
+	}
+}
+
+func beyondAllowance(bytes int) int { return max(0, bytes-allowance) }
+
+func (t *ticket) reserve(bytes int) error {
+	if t == nil {
+		return nil
+	}
+	if needed := beyondAllowance(t.bytes+bytes) - beyondAllowance(t.bytes); needed > 0 {
+		if err := t.take(memoryOf, needed); err != nil {
+			return err
+		}
+	}
+	t.bytes += bytes
+	return nil
+}
+
+func (t *ticket) releaseTo(bytes int) {
+	if freed := beyondAllowance(t.bytes) - beyondAllowance(bytes); freed > 0 {
+		t.giveBack(memoryOf, freed)
+	}
+	t.bytes = bytes
+}
+
+// Reserve accounts for memory that the request holds until it ends. Its error
+// is an [ErrOverloaded].
+func Reserve(ctx context.Context, bytes int) error { return ticketOf(ctx).reserve(bytes) }
+
+// Scoped runs work, and then releases the memory that it reserved. It suits one
+// page of a long answer.
+func Scoped(ctx context.Context, work func() error) error {
+	if t := ticketOf(ctx); t != nil {
+		defer t.releaseTo(t.bytes)
+	}
+	return work()
+}
+
+// takeTurn waits until none of the owner's other large bodies is being worked
+// on. They would otherwise take every core, and fill the queue of commits.
+func (t *ticket) takeTurn(ctx context.Context) error {
+	if t == nil || t.share == nil {
+		return nil
+	}
+	// Half of the request's time is kept for its own work.
+	ctx, cancel := context.WithTimeout(ctx, t.timeAllowed/2)
+	defer cancel()
+	if t.share.largeBodies.Acquire(ctx, 1) != nil {
+		return ErrAtShare
+	}
+	t.hasTurn = true
+	return nil
+}
+
+func (t *ticket) endTurn() {
+	if t != nil && t.hasTurn {
+		t.share.largeBodies.Release(1)
+		t.hasTurn = false
+	}
+}
+
+// Deadline returns when the request's work must end.
+func Deadline(ctx context.Context) time.Time {
+	if t := ticketOf(ctx); t != nil {
+		return t.readAt.Add(t.timeAllowed)
+	}
+	return time.Now().Add(DefaultDeadline)
+}
+
+// RestartDeadline gives the request its time anew: after its body has arrived,
+// after it has waited on purpose, or for the next page of a long answer.
+func RestartDeadline(ctx context.Context) {
+	if t := ticketOf(ctx); t != nil {
+		t.readAt = time.Now()
+	}
+}
+
+// WorkContext ends at the request's [Deadline], but not when its caller hangs
+// up. That would cost the store a connection, or stop a commit half-way.
+func WorkContext(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithDeadline(context.WithoutCancel(ctx), Deadline(ctx))
+}
