@@ -40,6 +40,10 @@ func snapshot(ctx context.Context, path, emptyFile string) (err error) {
 	if format == 0 {
 		return errors.New("it is empty: name the file that the server uses")
 	}
+	// Rows that move while the copy is built then leave nothing that a later erasure would miss.
+	if _, err := c.session.ExecContext(ctx, "PRAGMA secure_delete = ON"); err != nil {
+		return err
+	}
 	return c.exec(ctx, "VACUUM INTO ?", emptyFile)
 }
 

@@ -169,8 +169,11 @@ func (e *engine) Sweep(ctx context.Context, now time.Time, limit int) (swept int
 	return swept, nil
 }
 
-// ForgetOldRows empties the log, which holds earlier versions of pages.
+// ForgetOldRows cleans the word index, and then empties the log, which holds earlier versions of pages.
 func (e *engine) ForgetOldRows(ctx context.Context) error {
+	if err := e.renewSeparators(ctx); err != nil {
+		return err
+	}
 	return e.write(ctx, func(c *conn) error {
 		emptied, err := c.checkpoint(context.WithoutCancel(ctx), 200)
 		if err == nil && !emptied {

@@ -69,6 +69,11 @@ func migrate(ctx context.Context, c *conn, format int64, options sqlstore.Option
 			return fmt.Errorf("it could not be brought to format %d, and is as it was: %w", sqlstore.Format, err)
 		}
 	}
+	// Freed space is zeroed from here on, so that an erasure leaves no copy. Doing
+	// it sooner would write all of format 1's pages to the log.
+	if _, err := c.session.ExecContext(ctx, "PRAGMA secure_delete = ON"); err != nil {
+		return err
+	}
 	return vacuumIfDue(ctx, c, options)
 }
 
@@ -80,6 +85,22 @@ func createTables(tx sqlstore.Tx) {
 	tx.Exec("INSERT INTO goose_db_version (version_id, is_applied) VALUES (?, 1)", sqlstore.Format)
 	sqlstore.CreateTables(tx, dialect)
 	createWordIndex(tx)
+	guidePlanner(tx)
+}
+
+// guidePlanner plants the statistics of a large store. Without any, SQLite takes
+// an owner to have about ten rows, and would read them all instead of an index.
+// Each figure after the first is how many rows share one more of the index's columns.
+func guidePlanner(tx sqlstore.Tx) {
+	const loadStatistics = "ANALYZE sqlite_schema" // It also makes their table.
+	tx.Exec(loadStatistics)
+	tx.Exec(`INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES
+		('onceward_orders', 'onceward_orders', '1000000 1000000 1'),
+		('onceward_orders', 'onceward_orders_by_status', '1000000 1000000 10000 1'),
+		('onceward_orders', 'onceward_orders_by_date', '1000000 1000000 2 1'),
+		('onceward_orders', 'onceward_orders_by_customer', '1000000 1000000 10 5 1'),
+		('onceward_orders', 'onceward_orders_by_email', '1000000 1000000 10 1')`)
+	tx.Exec(loadStatistics)
 }
 
 // vacuumIfDue rebuilds the file after an upgrade. The pages that format 1 freed

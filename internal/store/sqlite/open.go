@@ -123,10 +123,6 @@ func openWriter(ctx context.Context, path string, options sqlstore.Options, mayU
 	if err := migrate(ctx, c, format, options); err != nil {
 		return nil, err
 	}
-	// Freed space is zeroed from here on, so that an erasure leaves no copy.
-	if _, err := c.session.ExecContext(ctx, "PRAGMA secure_delete = ON"); err != nil {
-		return nil, err
-	}
 	// A killed process may have left a commit that is written but not flushed. A
 	// checkpoint begins by flushing it, so one that then finds no room has done enough.
 	if _, err := c.session.ExecContext(ctx, "PRAGMA wal_checkpoint(PASSIVE)"); err != nil && !errors.Is(classify(err), store.ErrNoRoom) {

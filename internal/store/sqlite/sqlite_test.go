@@ -286,6 +286,7 @@ func TestErasedCustomersLeaveNoBytes(t *testing.T) {
 	const customers = 1000
 	path := newPath(t)
 	s := openAt(t, path, sqlstore.Options{Deadline: time.Minute})
+	erasures := make([]store.Change, customers)
 	testkit.Together(20, func(worker int) bool {
 		for i := worker; i < 2*customers; i += 20 {
 			name := fmt.Sprintf("%s%04d", []string{"erased", "staying"}[i%2], i)
@@ -301,7 +302,7 @@ func TestErasedCustomersLeaveNoBytes(t *testing.T) {
 			next(orders.ReadAmend, person(3))
 			next(orders.ReadShip, `"lines":[{"line":1,"quantity":1}],"trackingNumber":"`+name+`t"`)
 			if i%2 == 0 {
-				next(orders.ReadErase, "")
+				erasures[i/2] = storetest.Next(changes[len(changes)-1], orders.ReadErase, "{}")
 			}
 			for step, change := range changes {
 				storetest.Win(t, s, storetest.Record(fmt.Sprint(i, "-", step)), change)
@@ -309,6 +310,7 @@ func TestErasedCustomersLeaveNoBytes(t *testing.T) {
 		}
 		return true
 	})
+	testkit.Together(customers, func(i int) bool { return storetest.Commit(t, s, storetest.Record(fmt.Sprint("erase-", i)), erasures[i]) })
 	storetest.Scrub(t, s)
 	backup := newPath(t)
 	testkit.Must(t, Backup(t.Context(), path, backup))
@@ -322,6 +324,10 @@ func TestErasedCustomersLeaveNoBytes(t *testing.T) {
 		testkit.Equal(t, "the other customers are in "+file, bytes.Contains(content, []byte("staying1999")), file != path+"-wal")
 	}
 	execute(t, path, "INSERT INTO onceward_words (onceward_words) VALUES ('integrity-check')")
+	for i := 1; i < 2*customers; i += 2 {
+		page, _, err := s.Orders(t.Context(), store.OrderQuery{Owner: storetest.Owner, OrderFilter: store.OrderFilter{Words: []string{fmt.Sprintf("staying%04dt", i)}}, Limit: 2})
+		testkit.Equal(t, "a customer who stays is found", fmt.Sprint(len(page), err), "1 <nil>")
+	}
 }
 
 func TestTheHeapDoesNotGrowWithTheStore(t *testing.T) {

@@ -39,10 +39,13 @@ func (s *Store) lookUpKeyBatch(ctx context.Context, batch []*keyLookup) error {
 	return s.lookUpKeys(ctx, keyReads, batch, groupedSize)
 }
 
+// findKey is written so that only one plan fits it, however small the tables were
+// when it was planned. The sum rules out the index of expiries, and the subquery
+// rules out reading all of the owner's revisions.
 var findKey = `SELECT k.expires_at, k.position, coalesce(r.requested_at, k.voided_at), coalesce(r.correlation_id, k.void_correlation_id),
 		r.fingerprint, coalesce(r.method, ''), coalesce(r.path, ''), coalesce(r.answer_status, 0), coalesce(r.location, ''), ` + documentUpTo("$4") + `
-	FROM onceward_keys k LEFT JOIN onceward_revisions r ON r.owner = $2 AND r.position = k.position
-	WHERE k.digest = $1 AND k.expires_at > $3`
+	FROM onceward_keys k LEFT JOIN onceward_revisions r ON r.owner = $2 AND r.position = (SELECT position FROM onceward_keys WHERE digest = $1)
+	WHERE k.digest = $1 AND k.expires_at + 0 > $3`
 
 func (s *Store) lookUpKeys(ctx context.Context, lane *Lane, batch []*keyLookup, maxDocument int64) error {
 	now, wanted := s.options.Now().UnixMicro(), make([]Row, len(batch))

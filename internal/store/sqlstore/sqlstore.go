@@ -8,6 +8,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -55,12 +56,13 @@ type Store struct {
 	keyLookups   *group[*keyLookup]
 	orderLookups *group[*orderLookup]
 
-	lastNoRoom atomic.Pointer[time.Time] // When a write last failed for lack of room.
+	lastNoRoom  atomic.Pointer[time.Time] // When a write last failed for lack of room.
+	closeEngine func() error
 }
 
 // New returns a store that owns engine.
 func New(engine Engine, options Options) *Store {
-	s := &Store{engine: engine, options: options.WithDefaults()}
+	s := &Store{engine: engine, options: options.WithDefaults(), closeEngine: sync.OnceValue(engine.Close)}
 	s.commits = startGroup(s.commitBatch, s.options.MaxBatch, s.options.Deadline)
 	s.keyLookups = startGroup(s.lookUpKeyBatch, defaultBatch, s.options.Deadline)
 	s.orderLookups = startGroup(s.lookUpOrderBatch, defaultBatch, s.options.Deadline)
@@ -102,7 +104,7 @@ func (s *Store) Close() error {
 	s.commits.stop()
 	s.keyLookups.stop()
 	s.orderLookups.stop()
-	return s.engine.Close()
+	return s.closeEngine()
 }
 
 // during names the step in which an error happened, if one did.
