@@ -7,10 +7,15 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN ["go", "mod", "download"]
 COPY . .
-RUN ["go", "build", "-trimpath", "-ldflags=-s -w", "-o", "/onceward", "./cmd/server"]
+# The build has no repository to ask for its version.
+ARG VERSION=dev
+ENV GOFLAGS="-trimpath '-ldflags=-s -w -X main.release=${VERSION}'"
+RUN ["go", "build", "-o", "/onceward", "./cmd/server"]
 
 FROM scratch
 COPY --from=build /onceward /onceward
+# The relay needs these for https, and the server for a PostgreSQL with verify-full.
+COPY --from=build /etc/ssl/certs/ca-certificates.crt /etc/ssl/certs/
 COPY --from=build --chown=65532:65532 /empty /data
 USER 65532:65532
 # The default store, onceward.db, is in the working folder.

@@ -35,5 +35,19 @@ services:
     <<: *replica
     ports: ["127.0.0.1:8082:8080"]
 
+  # Posts each event to WEBHOOK_URL. Start it with: docker compose --profile relay up
+  relay:
+    profiles: [relay]
+    build: .
+    restart: on-failure
+    command: [relay, -from, "http://replica-1:8080", -to, "${WEBHOOK_URL:-}", -cursor, /data/cursor]
+    environment:
+      ONCEWARD_WEBHOOK_SECRET: ${WEBHOOK_SECRET:-}
+    volumes:
+      - relay:/data
+    healthcheck:
+      disable: true # The image's check is for a server.
+
 volumes:
   postgres:
+  relay:

@@ -173,3 +173,18 @@ func TestAPatchThroughTheGeneratedClientClearsNoOtherMember(t *testing.T) {
 	want.Customer = nil
 	expectEdit(client.OrderEdit{Customer: &client.CustomerInput{}})
 }
+
+func TestRealOrderNumbersAreImportedOnceAndReachedThroughTheClient(t *testing.T) {
+	address, ids := serve(t), []string{"#1001", "INV/2026/001", "100%", "a?b", "SO 4711", "注文"}
+	lines := `{"id":1001,"requestId":null,"currency":"GBP"}`
+	for _, id := range ids {
+		lines += fmt.Sprintf("\n"+`{"id":%q,"currency":"GBP"}`, id)
+	}
+	expectImport(t.Context(), t, options{url: address, file: write(t, lines)}, 0, "7 created")
+	expectImport(t.Context(), t, options{url: address, file: write(t, lines), batch: "another"}, 0, "7 already there")
+	for _, id := range append(ids, "1001") {
+		if read := must(must(client.NewClientWithResponses(address)).GetOrderWithResponse(t.Context(), id, nil)); read.JSON200 == nil {
+			t.Errorf("%s: got %s", id, read.Body)
+		}
+	}
+}

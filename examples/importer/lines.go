@@ -45,10 +45,13 @@ func newLine(number int, text []byte, batch string, copies map[[sha256.Size]byte
 	if wrapped := order["request"]; wrapped != nil {
 		l.body, order = wrapped, members(wrapped)
 	}
-	_ = json.Unmarshal(order["id"], &l.id) // The server names an id that is no string.
+	var numericID json.Number
+	if json.Unmarshal(order["id"], &l.id) != nil && json.Unmarshal(order["id"], &numericID) == nil {
+		l.id = numericID.String() // Any other kind of id is for the server to refuse.
+	}
 
 	switch {
-	case order["requestId"] != nil:
+	case order["requestId"] != nil && string(order["requestId"]) != "null":
 	case l.id != "":
 		l.key = fmt.Sprintf("import:%.16x", sha256.Sum256([]byte(l.id)))
 	default:
