@@ -450,7 +450,7 @@ paths:
             schema: {$ref: "#/components/schemas/NewReturn"}
             examples:
               return:
-                value: {expectedRevision: 2, refund: "2.50", reason: Late delivery}
+                value: {expectedRevision: 3, refund: "2.50", reason: Late delivery}
       responses:
         "200": {$ref: "#/components/responses/OrderChanged"}
         "400": {$ref: "#/components/responses/MalformedJSON"}

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"database/sql"
-	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,17 +11,21 @@ import (
 	"onceward/internal/testkit/servertest"
 )
 
+// load fills the database from a format's dump, and returns the dump.
+func (d database) load(t *testing.T, format string) []byte {
+	engine := map[string]string{"sqlite": "sqlite", "pgx": "postgres"}[d.driver]
+	dump, err := os.ReadFile(filepath.Join("testdata", format+"."+engine+".sql"))
+	testkit.Must(t, err)
+	d.exec(t, string(dump))
+	return dump
+}
+
 // Each dump holds the same three requests, as one storage format kept them.
 func TestEveryStorageFormatOpensWhole(t *testing.T) {
 	for _, format := range []string{"format-1"} {
 		t.Run(format, func(t *testing.T) {
 			eachDatabase(t, func(t *testing.T, d database) {
-				dump, err := os.ReadFile(filepath.Join("testdata", format+"."+filepath.Base(t.Name())+".sql"))
-				testkit.Must(t, err)
-				db, err := sql.Open(d.driver, d.source)
-				testkit.Must(t, err)
-				_, err = db.Exec(string(dump))
-				testkit.Must(t, errors.Join(err, db.Close()))
+				dump := d.load(t, format)
 				c := clientOf(t, servertest.Start(t, "-store", d.setting))
 
 				created := c.Create("create", `{"id":"A","currency":"KWD","customer":{"id":"C","name":"Café"},
@@ -33,6 +35,8 @@ func TestEveryStorageFormatOpensWhole(t *testing.T) {
 				c.Create("voided", apitest.Draft).Refused(409, "request_voided")
 				c.Get("/api/orders/A").Has("order", confirmed.At("order"))
 				c.Get("/api/orders?status=confirmed&customerId=C").Has("orders/0/customer/name", "Café")
+				c.Get("/api/orders?q=cafe+mug").Has("orders/0/id", "A")
+				c.Get("/api/orders/A/revisions/1").Has("order", created.At("order"))
 
 				c.Step("fulfill", "A", "fulfill", 2).Executed(200).Has("order/items", created.At("order/items")).Has("order/metadata/a", "b").Has("order/tax", "0.000")
 				cursor := regexp.MustCompile(`-- cursor: (\S+)`).FindSubmatch(dump)[1]

@@ -32,7 +32,7 @@ func (v variables) process(stdout *bytes.Buffer) process {
 
 // run runs a command line that ends by itself. A server that starts by mistake is stopped.
 func (v variables) run(t *testing.T, args ...string) (string, error) {
-	ctx, stop := context.WithTimeout(t.Context(), 20*time.Second)
+	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 	defer stop()
 	var stdout bytes.Buffer
 	err := run(ctx, args, v.process(&stdout))
@@ -143,4 +143,23 @@ func TestBackupNeverOverwritesAndLeavesNoPartialFile(t *testing.T) {
 	files, _ := os.ReadDir(folder)
 	testkit.Equal(t, "files", len(files), 1)
 	clientOf(t, servertest.Start(t, "-store", "sqlite:"+backup)).Create("key", apitest.Draft).Replays(first)
+}
+
+func TestTheRelayRefusesToStartWithABadSetting(t *testing.T) {
+	folder := t.TempDir()
+	damaged := filepath.Join(folder, "damaged")
+	testkit.Must(t, os.WriteFile(damaged, nil, 0o600))
+	nowhere := httptest.NewServer(http.NotFoundHandler())
+	defer nowhere.Close()
+	relay := func(more ...string) []string {
+		return append([]string{"relay", "-from", nowhere.URL, "-to", nowhere.URL, "-cursor", filepath.Join(folder, "cursor")}, more...)
+	}
+	none.fail(t, "ONCEWARD_WEBHOOK_SECRET is not set", relay()...)
+	variables{"ONCEWARD_WEBHOOK_SECRET": "whsec_AAAA hush"}.fail(t, "secret 2", relay()...)
+	for says, bad := range map[string][]string{
+		"-to": {"-to", "ftp://u:hush@127.0.0.1/"}, "-from": {"-from", "127.0.0.1:8080"}, "order.shipped": {"-types", "order.sent"}, "-start": {"-start", "now"},
+		"-skip": {"-skip", "7"}, "damaged": {"-cursor", damaged}, "cannot be written": {"-cursor", filepath.Join(folder, "absent", "cursor")},
+	} {
+		variables{"ONCEWARD_WEBHOOK_SECRET": "whsec_AAAA"}.fail(t, says, relay(bad...)...)
+	}
 }

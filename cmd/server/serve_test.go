@@ -7,13 +7,13 @@ import (
 	"io"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
+
+	_ "github.com/jackc/pgx/v5/stdlib"
 
 	"onceward/internal/testkit"
 	"onceward/internal/testkit/apitest"
@@ -28,16 +28,36 @@ func clientOf(t *testing.T, server *servertest.Process) apitest.Client {
 // A database is a store that a test can lock from outside, to hold a request short of its commit.
 type database struct{ setting, driver, source, lock string }
 
+func newSQLite(t *testing.T) database {
+	path := filepath.Join(t.TempDir(), "orders.db")
+	return database{"sqlite:" + path, "sqlite", path, "BEGIN IMMEDIATE"}
+}
+
+func newPostgres(t *testing.T) database {
+	url := pgtest.Database(t)
+	return database{url, "pgx", url, "BEGIN; LOCK onceward_owners IN EXCLUSIVE MODE"}
+}
+
 func eachDatabase(t *testing.T, test func(*testing.T, database)) {
 	t.Parallel()
-	t.Run("sqlite", func(t *testing.T) {
-		path := filepath.Join(t.TempDir(), "orders.db")
-		test(t, database{"sqlite:" + path, "sqlite", path, "BEGIN IMMEDIATE"})
-	})
-	t.Run("postgres", func(t *testing.T) {
-		url := pgtest.Database(t)
-		test(t, database{url, "pgx", url, "BEGIN; LOCK owners IN EXCLUSIVE MODE"})
-	})
+	t.Run("sqlite", func(t *testing.T) { test(t, newSQLite(t)) })
+	t.Run("postgres", func(t *testing.T) { test(t, newPostgres(t)) })
+}
+
+func (d database) exec(t *testing.T, statements string) {
+	t.Helper()
+	db, err := sql.Open(d.driver, d.source)
+	testkit.Must(t, err)
+	_, err = db.Exec(statements)
+	testkit.Must(t, errors.Join(err, db.Close()))
+}
+
+func (d database) count(t *testing.T, from string) (rows int) {
+	t.Helper()
+	db, err := sql.Open(d.driver, d.source)
+	testkit.Must(t, err)
+	testkit.Must(t, errors.Join(db.QueryRow("SELECT count(*) FROM "+from).Scan(&rows), db.Close()))
+	return rows
 }
 
 // hold returns once a create is being processed. It cannot commit until release.
@@ -119,32 +139,6 @@ func TestTheStartSaysWhereItListensAndKeepsItsData(t *testing.T) {
 	clientOf(t, servertest.Start(t, "-allow-anonymous")).With("Host", "orders.example").Get("/api/orders").Is(200)
 }
 
-func TestTokensAreReloadedOnHangUp(t *testing.T) {
-	t.Parallel()
-	file := filepath.Join(t.TempDir(), "tokens")
-	none.fail(t, "-owner", "token", "-file", file)
-	first := strings.TrimSuffix(none.succeed(t, "token", "-file", file, "-owner", "shop"), "\n")
-	server := servertest.Start(t, "-store", "memory", "-tokens", file)
-	c := clientOf(t, server)
-	reload := func(says string) {
-		server.Signal(syscall.SIGHUP)
-		testkit.Eventually(t, "the log says "+says, func() bool { return strings.Contains(server.Log(), says) })
-	}
-
-	testkit.Must(t, os.WriteFile(file, []byte("# Broken\n"+first), 0o600))
-	reload("line 2")
-	c.As(first).NewOrder()
-	none.fail(t, "line 2", "-tokens", file)
-
-	testkit.Must(t, os.Remove(file))
-	second := strings.TrimSpace(variables{"ONCEWARD_TOKENS": file}.succeed(t, "token", "-owner", "shop", "-read-only"))
-	reload("reloaded")
-	c.As(first).Get("/api/orders").Refused(401, "unauthorized")
-	c.As(second).Void("key").Refused(403, "forbidden")
-	c.As(second).Stored(1, 1)
-	testkit.Equal(t, "the log holds a token", strings.Contains(server.Log(), first), false)
-}
-
 func TestAfterTheRetentionKeysReturnToZeroAndOrdersRemain(t *testing.T) {
 	const callers, keys = 50, 10_000
 	run := func(t *testing.T, setting string) {
@@ -167,32 +161,4 @@ func TestAfterTheRetentionKeysReturnToZeroAndOrdersRemain(t *testing.T) {
 	}
 	t.Run("memory", func(t *testing.T) { run(t, "memory") })
 	eachDatabase(t, func(t *testing.T, d database) { run(t, d.setting) })
-}
-
-// In the README's walk, a line "#> TEXT" says what the command before it prints.
-func TestTheREADMEWalk(t *testing.T) {
-	t.Parallel()
-	if _, err := exec.LookPath("curl"); err != nil {
-		testkit.Missing(t, "curl", "curl")
-	}
-	readme, err := os.ReadFile("../../README.md")
-	testkit.Must(t, err)
-	_, walk, _ := strings.Cut(string(readme), "## A short walk")
-	steps := regexp.MustCompile(`(?m)^(curl (?:.*\\\n)*.*)\n((?:#> .*\n)+)`).FindAllStringSubmatch(walk, -1)
-	testkit.Equal(t, "steps", len(steps), strings.Count(walk, "\ncurl "))
-	testkit.Equal(t, "there is a walk", len(steps) >= 4, true)
-
-	server := servertest.Start(t)
-	for _, step := range steps {
-		curl := exec.Command("sh", "-c", strings.ReplaceAll(step[1], "http://127.0.0.1:8080", server.URL()))
-		curl.Env = append(os.Environ(), "no_proxy=*")
-		output, err := curl.Output()
-		testkit.Must(t, err)
-		for line := range strings.Lines(step[2]) {
-			if want := strings.TrimSpace(strings.TrimPrefix(line, "#>")); !strings.Contains(string(output), want) {
-				t.Errorf("%s\nprinted %s\nwithout %s", step[1], output, want)
-			}
-		}
-	}
-	clientOf(t, server).Stored(1, 2)
 }

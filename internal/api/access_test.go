@@ -2,7 +2,9 @@ package api_test
 
 import (
 	"net/http"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -14,17 +16,19 @@ import (
 	"onceward/internal/tokens"
 )
 
-func serveWithTokens(site site, grants ...tokens.Grant) (server, []string) {
+func writer(owner string) tokens.Caller { return tokens.Caller{Owner: owner, Scopes: tokens.All} }
+
+func serveWithTokens(site site, callers []tokens.Caller, configure ...func(*api.Config)) (server, []string) {
 	path := filepath.Join(site.t.TempDir(), "tokens")
-	made := make([]string, len(grants))
-	for i, grant := range grants {
+	made := make([]string, len(callers))
+	for i, caller := range callers {
 		var err error
-		made[i], err = tokens.Add(path, grant)
+		made[i], err = tokens.Add(path, caller)
 		testkit.Must(site.t, err)
 	}
 	file, err := tokens.Load(path)
 	testkit.Must(site.t, err)
-	return site.serve(func(c *api.Config) { c.Tokens = file }), made
+	return site.serve(append(configure, func(c *api.Config) { c.Tokens = file })...), made
 }
 
 // routes lists the router's, as "METHOD /pattern".
@@ -36,9 +40,54 @@ func routes(t *testing.T) (found []string) {
 	return found
 }
 
+// bodyFor returns a valid body for a step on an order at revision 1.
+func bodyFor(route string) string {
+	switch {
+	case strings.HasPrefix(route, "GET"):
+		return ""
+	case strings.HasPrefix(route, "PATCH"), strings.HasSuffix(route, "/amend"):
+		return `{"expectedRevision":1,"note":"x"}`
+	case strings.HasSuffix(route, "/ship"), strings.HasSuffix(route, "/return"):
+		return `{"expectedRevision":1,"lines":[{"line":1,"quantity":1}]}`
+	default:
+		return `{"expectedRevision":1}`
+	}
+}
+
+func TestEachScopeAllowsItsStepsAndNoOthers(t *testing.T) {
+	t.Parallel()
+	allows := map[tokens.Scopes]string{tokens.Write: "orders {id} confirm cancel amend void", tokens.Ship: "ship fulfill return void", tokens.Erase: "erase void"}
+	for scope, steps := range allows {
+		s, made := serveWithTokens(inMemory(t), []tokens.Caller{{Owner: "shop", Name: "till", Scopes: tokens.Read | scope}})
+		c := s.As(made[0])
+		c.Get("/api/me").Has("owner", "shop").Has("name", "till").Has("scopes", `["read","`+scope.Names()[0]+`"]`)
+		for _, route := range routes(t) {
+			method, pattern, _ := strings.Cut(route, " ")
+			if method == http.MethodGet {
+				continue
+			}
+			answer := c.Do(method, strings.NewReplacer("{", "", "}", "").Replace(pattern), route, bodyFor(route))
+			if slices.Contains(strings.Fields(steps), path.Base(pattern)) {
+				testkit.Equal(t, route+" is forbidden", answer.Status == 403, false)
+			} else {
+				answer.Refused(403, "forbidden").Says("detail", "scope")
+			}
+		}
+	}
+}
+
+func TestEventsAndTheLogNameTheActor(t *testing.T) {
+	eachStore(t, func(t *testing.T, site site) {
+		s, made := serveWithTokens(site, []tokens.Caller{{Owner: "shop", Name: "Front desk", Scopes: tokens.Default}, writer("shop")})
+		s.As(made[1]).Act(s.As(made[0]).Create("key", draft), "confirm", "").Is(200)
+		s.As(made[1]).Get("/api/events").Has("events/0/actor", "Front desk").Has("events/1/actor", "")
+		s.log.lineWith(t, `"owner":"shop","actor":"Front desk"`)
+	})
+}
+
 func TestNoRouteIsOpenToTheWrongToken(t *testing.T) {
 	eachStore(t, func(t *testing.T, site site) {
-		s, made := serveWithTokens(site, tokens.Grant{Owner: "shop"}, tokens.Grant{Owner: "shop", ReadOnly: true}, tokens.Grant{Owner: "rival"})
+		s, made := serveWithTokens(site, []tokens.Caller{writer("shop"), {Owner: "shop", Scopes: tokens.Read}, writer("rival")})
 		owner, reader, rival := s.As(made[0]), s.As(made[1]), s.As(made[2])
 		private := apitest.DraftWith(`"id":"private"`)
 		first := owner.Create("key", private).Executed(201)
@@ -50,8 +99,8 @@ func TestNoRouteIsOpenToTheWrongToken(t *testing.T) {
 				continue
 			}
 			walked++
-			path := strings.NewReplacer("{id}", "private", "{key}", "key").Replace(pattern)
-			body := map[string]string{"POST": `{"expectedRevision":1}`, "PATCH": `{"expectedRevision":1,"note":"x"}`}[method]
+			path := strings.NewReplacer("{id}", "private", "{key}", "key", "{n}", "1").Replace(pattern)
+			body := bodyFor(route)
 			send := func(c apitest.Client) apitest.Answer { return c.Do(method, path, route, body) }
 
 			for _, stranger := range []apitest.Client{s.Client, s.As("guess"), s.As(""), s.With("Authorization", "Basic "+made[0])} {
@@ -85,7 +134,7 @@ func TestNoRouteIsOpenToTheWrongToken(t *testing.T) {
 
 func TestTwoOwnersUseOneKeyAndOneID(t *testing.T) {
 	eachStore(t, func(_ *testing.T, site site) {
-		s, made := serveWithTokens(site, tokens.Grant{Owner: api.DefaultOwner}, tokens.Grant{Owner: "rival"})
+		s, made := serveWithTokens(site, []tokens.Caller{writer(api.DefaultOwner), writer("rival")})
 		shop, rival, named := s.As(made[0]), s.As(made[1]), apitest.DraftWith(`"id":"A"`)
 		beforeTokens := site.serve().Create("old", draft)
 		shop.Create("old", draft).Replays(beforeTokens)

@@ -2,19 +2,25 @@ package api_test
 
 import (
 	"bufio"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"onceward/internal/api"
 	"onceward/internal/testkit"
 	"onceward/internal/testkit/apitest"
+	"onceward/internal/tokens"
 )
 
-func inFlight(places int) func(*api.Config) { return func(c *api.Config) { c.MaxInFlight = places } }
+func inFlight(places int) func(*api.Config) {
+	return func(c *api.Config) { c.Limits.InFlight = places }
+}
 
 func TestPastTheLimitRequestsAreShedAndHealthStillAnswers(t *testing.T) {
 	eachStore(t, func(_ *testing.T, site site) {
@@ -56,8 +62,8 @@ func TestLargeBodiesAndAnswersShareOneBudgetThatSmallOnesDoNotNeed(t *testing.T)
 	t.Parallel()
 	site := inMemory(t)
 	site.serve().Create("stored", largeOrder("stored")).Executed(201)
-	// A large order of about 90 KB holds about 280 KB beyond its allowance, so one fits.
-	s := site.serve(func(c *api.Config) { c.MemoryBudget = 320 << 10 })
+	// A large order of about 90 KB holds about 450 KB beyond its allowance, so one fits.
+	s := site.serve(func(c *api.Config) { c.Limits.Memory = 520 << 10 })
 
 	for round := range 3 {
 		id := fmt.Sprint("large-", round)
@@ -84,23 +90,25 @@ func promise(t *testing.T, s server, length int, start string) *net.TCPConn {
 	return conn.(*net.TCPConn)
 }
 
-func statusOn(t *testing.T, conn net.Conn) int {
+// answerOn returns the status and retryable of a refusal.
+func answerOn(t *testing.T, conn net.Conn) string {
 	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
 	testkit.Must(t, err)
-	testkit.Must(t, response.Body.Close())
-	return response.StatusCode
+	var problem struct{ Retryable bool }
+	testkit.Must(t, errors.Join(json.NewDecoder(response.Body).Decode(&problem), response.Body.Close()))
+	return fmt.Sprint(response.StatusCode, problem.Retryable)
 }
 
 func TestABodyIsJudgedByWhatArrives(t *testing.T) {
 	t.Parallel()
-	s := inMemory(t).serve(func(c *api.Config) { c.MemoryBudget = 5 << 20 })
-	testkit.Equal(t, "for a promise of too much", statusOn(t, promise(t, s, 1<<30, "{")), 413)
+	s := inMemory(t).serve(func(c *api.Config) { c.Limits.Memory = 5 << 20 })
+	testkit.Equal(t, "for a promise of too much", answerOn(t, promise(t, s, 1<<30, "{")), "413 false")
 
-	testkit.Equal(t, "for a caller that reads only once it has sent it all", statusOn(t, promise(t, s, 20<<20, strings.Repeat(" ", 20<<20))), 413)
+	testkit.Equal(t, "for a caller that reads only once it has sent it all", answerOn(t, promise(t, s, 20<<20, strings.Repeat(" ", 20<<20))), "413 false")
 
 	cutShort := promise(t, s, len(draft)+1, draft)
 	testkit.Must(t, cutShort.CloseWrite())
-	testkit.Equal(t, "for a body cut short", statusOn(t, cutShort), 400)
+	testkit.Equal(t, "for a body cut short", answerOn(t, cutShort), "400 true")
 
 	for range 5 {
 		promise(t, s, 2<<20, "{") // These hold neither the budget nor the key.
@@ -114,4 +122,45 @@ func TestABodyIsJudgedByWhatArrives(t *testing.T) {
 	s.reports(`onceward_attempts_total{outcome="executed"} 1`)
 	chunked(2<<20+1).Refused(413, "body_too_large")
 	s.Stored(1, 1)
+}
+
+func TestOneOwnerHoldsAtMostHalfOfThePlaces(t *testing.T) {
+	t.Parallel()
+	s, made := serveWithTokens(inMemory(t), []tokens.Caller{writer("greedy"), writer("shop")}, inFlight(4))
+	greedy, shop := s.As(made[0]), s.As(made[1])
+	for range 8 {
+		promise(t, s, 100, "{") // With no token, these hold nothing.
+	}
+	var held []func() apitest.Answer
+	for _, key := range []string{"1", "2"} {
+		held = append(held, s.hold("Commit", func() apitest.Answer { return greedy.Create(key, draft) }))
+	}
+	greedy.Create("3", draft).Refused(503, "unavailable").Says("detail", "share")
+	shop.NewOrder()
+	testkit.Equal(t, "it is counted", strings.Contains(string(shop.Get("/metrics").Body), "onceward_owner_share_refusals_total 1\n"), true)
+	for _, release := range held {
+		release().Executed(201)
+	}
+}
+
+func TestOneOwnerHoldsAtMostHalfOfTheMemory(t *testing.T) {
+	t.Parallel()
+	s, made := serveWithTokens(inMemory(t), []tokens.Caller{writer("greedy"), writer("shop")}, func(c *api.Config) { c.Limits.Memory = 1100 << 10 })
+	greedy, shop := s.As(made[0]), s.As(made[1])
+	greedy.Create("stored", largeOrder("stored")).Executed(201)
+	release := s.hold("Commit", func() apitest.Answer { return greedy.Create("held", largeOrder("held")) })
+	greedy.Get("/api/orders/stored").Refused(503, "unavailable").Says("detail", "share")
+	shop.Create("key", largeOrder("A")).Executed(201)
+	release().Executed(201)
+}
+
+func TestAnOwnersLargeBodiesTakeTurns(t *testing.T) {
+	t.Parallel()
+	s, made := serveWithTokens(inMemory(t), []tokens.Caller{writer("greedy"), writer("shop")}, deadline(time.Second))
+	greedy := s.As(made[0])
+	release := s.hold("Commit", func() apitest.Answer { return greedy.Create("first", largeOrder("first")) })
+	greedy.Create("second", largeOrder("second")).Refused(503, "unavailable").Says("detail", "share")
+	greedy.NewOrder()
+	release()
+	greedy.Create("second", largeOrder("second")).Executed(201)
 }

@@ -41,8 +41,11 @@ func TestEveryExampleRequestIsValidAndSucceeds(t *testing.T) {
 				tried++
 				s := inMemory(t).serve()
 				s.Create("setup", apitest.DraftWith(`"id":"ORDER-1"`))
-				if operation.OperationID == "fulfillOrder" {
+				if slices.Contains([]string{"fulfillOrder", "shipOrder", "returnOrder"}, operation.OperationID) {
 					s.Step("confirm", "ORDER-1", "confirm", 1)
+				}
+				if operation.OperationID == "returnOrder" {
+					s.Step("fulfill", "ORDER-1", "fulfill", 2)
 				}
 				body, err := json.Marshal(example.Value.Value)
 				testkit.Must(t, err)

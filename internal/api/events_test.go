@@ -1,10 +1,12 @@
 package api_test
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"testing"
 
+	"onceward/internal/api"
 	"onceward/internal/store/sqlite"
 	"onceward/internal/testkit"
 	"onceward/internal/testkit/apitest"
@@ -86,4 +88,49 @@ func TestARestoredBackupAgreesWithItselfAndExpiresLaterCursors(t *testing.T) {
 	restored.Get("/api/events?cursor="+lostCursor).Refused(410, "cursor_expired")
 	testkit.Together(100, func(int) string { return restored.NewOrder() }) // The lost position is used again.
 	restored.Get("/api/events?cursor="+lostCursor).Refused(410, "cursor_expired")
+}
+
+// await returns once the reader is waiting.
+func await(s server, cursor string) (answer func() apitest.Answer) {
+	answer = testkit.Start(func() apitest.Answer { return s.Get("/api/events?wait=25&cursor=" + cursor) })
+	s.reports("onceward_feed_waiting_readers 1")
+	return answer
+}
+
+func TestAWaitingReaderIsWokenByAnyReplica(t *testing.T) {
+	eachStore(t, func(_ *testing.T, site site) {
+		s := site.serve()
+		s.NewOrder()
+		for _, writer := range []server{s, site.serve()} {
+			answer := await(s, s.Get("/api/events?cursor=latest").Has("events", "[]").At("nextCursor"))
+			id := writer.NewOrder()
+			answer().Has("events/0/orderId", id).Has("events/1", "")
+		}
+		s.Get("/api/events?wait=1&cursor=latest").Is(200).Has("events", "[]")
+		for _, wrong := range []string{"26", "-1", "1.5"} {
+			s.Get("/api/events?wait="+wrong).Invalid("parameter", "wait")
+		}
+	})
+}
+
+func TestWaitingReadersHavePlacesOfTheirOwn(t *testing.T) {
+	t.Parallel()
+	stopping := make(chan struct{})
+	s := inMemory(t).serve(inFlight(1), func(c *api.Config) { c.Limits.Waiting, c.Stopping = 1, stopping })
+
+	ctx, hangUp := context.WithCancel(t.Context())
+	gone := testkit.Start(func() apitest.Answer {
+		return s.Send(s.NewRequest("GET", "/api/events?wait=25", "", "").WithContext(ctx))
+	})
+	s.reports("onceward_feed_waiting_readers 1")
+	s.Get("/api/events?wait=25").Refused(503, "unavailable")
+	hangUp()
+	gone().Is(0)
+	s.reports(`onceward_request_duration_seconds_count{method="GET",route="/api/events",status="200"} 1`)
+
+	woken := await(s, "")
+	s.NewOrder()
+	stopped := await(s, woken().Has("events/0/revision", "1").At("nextCursor"))
+	close(stopping)
+	stopped().Is(200).Has("events", "[]")
 }

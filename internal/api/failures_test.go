@@ -7,7 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"onceward/internal/store/sqlstore"
 	"onceward/internal/testkit"
 	"onceward/internal/testkit/apitest"
 	"onceward/internal/testkit/pgtest"
@@ -63,7 +62,7 @@ func TestACallerThatHangsUpDoesNotCancelItsCommit(t *testing.T) {
 		ctx, hangUp := context.WithCancel(t.Context())
 		s.store.tap("Commit", func() error {
 			hangUp()
-			time.Sleep(100 * time.Millisecond) // For the server to notice.
+			<-s.hungUp
 			return nil
 		})
 		s.Send(s.NewRequest("POST", "/api/orders", "key", draft).WithContext(ctx)).Is(0)
@@ -76,7 +75,7 @@ func TestACallerThatHangsUpDoesNotCancelItsCommit(t *testing.T) {
 func TestACommitWhoseReplyIsLostIsUnknownAndThenReplays(t *testing.T) {
 	t.Parallel()
 	proxy := pgtest.NewProxy(t, pgtest.Database(t))
-	s := inPostgres(t, proxy.URL, patient).serve()
+	s := inPostgres(t, proxy.URL).serve()
 	proxy.DropCommitReplies.Store(1)
 	s.Create("key", draft).Refused(503, "unavailable")
 	testkit.Equal(t, "the retry is a replay", s.Create("key", draft).Is(201).Replayed(), true)
@@ -101,7 +100,7 @@ func isUnavailable(s server) {
 func TestTheServerRidesOutADatabaseCrash(t *testing.T) {
 	t.Parallel()
 	database := pgtest.Start(t)
-	s := inPostgres(t, database.Database(t), patient).serve()
+	s := inPostgres(t, database.Database(t)).serve()
 	before := s.Create("before", draft).Executed(201)
 
 	testkit.Must(t, database.Crash())
@@ -120,7 +119,7 @@ func TestTheServerRidesOutADatabaseCrash(t *testing.T) {
 func TestTheServerRidesOutAFrozenDatabase(t *testing.T) {
 	t.Parallel()
 	proxy := pgtest.NewProxy(t, pgtest.Database(t))
-	s := inPostgres(t, proxy.URL, sqlstore.Options{Deadline: 3 * time.Second}).serve()
+	s := inPostgres(t, proxy.URL).serve(deadline(3 * time.Second))
 	s.NewOrder()
 
 	proxy.Frozen.Store(true)
@@ -128,4 +127,15 @@ func TestTheServerRidesOutAFrozenDatabase(t *testing.T) {
 	proxy.Frozen.Store(false)
 	testkit.Eventually(t, "a write succeeds", func() bool { return s.Create("during", draft).Status == 201 })
 	s.Stored(2, 2)
+}
+
+func TestAnOutageLogsItsCauseOnce(t *testing.T) {
+	t.Parallel()
+	s := inMemory(t).serve()
+	for range 5 {
+		s.store.tap("Commit", down)
+		s.Create("key", draft).Refused(503, "unavailable")
+	}
+	s.reports(`onceward_attempts_total{outcome="failed"} 5`)
+	testkit.Equal(t, "lines with the cause", strings.Count(s.log.String(), "the disk is full"), 1)
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"log/slog"
+	"net/http"
 	"net/http/httptest"
 	"path/filepath"
 	"strings"
@@ -30,24 +31,23 @@ func TestMain(m *testing.M) {
 
 // A site is one store, on which a test starts as many servers as it likes.
 type site struct {
-	t    *testing.T
-	open func() (store.Store, error)
+	t     *testing.T
+	open  func(sqlstore.Options) (store.Store, error)
+	clock *testkit.Clock // The store and the servers share it.
 }
 
-// patient keeps a busy test machine from looking like an outage.
-var patient = sqlstore.Options{Deadline: time.Minute}
-
 func inMemory(t *testing.T) site {
-	s := memory.New(nil)
-	return site{t, func() (store.Store, error) { return s, nil }}
+	s, clock := memory.New(nil), &testkit.Clock{}
+	s.Now = clock.Now
+	return site{t, func(sqlstore.Options) (store.Store, error) { return s, nil }, clock}
 }
 
 func inSQLite(t *testing.T, path string) site {
-	return site{t, func() (store.Store, error) { return sqlite.Open(t.Context(), path, patient) }}
+	return site{t, func(o sqlstore.Options) (store.Store, error) { return sqlite.Open(t.Context(), path, o) }, &testkit.Clock{}}
 }
 
-func inPostgres(t *testing.T, url string, options sqlstore.Options) site {
-	return site{t, func() (store.Store, error) { return postgres.Open(t.Context(), url, options) }}
+func inPostgres(t *testing.T, url string) site {
+	return site{t, func(o sqlstore.Options) (store.Store, error) { return postgres.Open(t.Context(), url, o) }, &testkit.Clock{}}
 }
 
 func eachStore(t *testing.T, test func(*testing.T, site)) {
@@ -55,7 +55,7 @@ func eachStore(t *testing.T, test func(*testing.T, site)) {
 	for name, newSite := range map[string]func(*testing.T) site{
 		"memory":   inMemory,
 		"sqlite":   func(t *testing.T) site { return inSQLite(t, filepath.Join(t.TempDir(), "orders.db")) },
-		"postgres": func(t *testing.T) site { return inPostgres(t, pgtest.Database(t), patient) },
+		"postgres": func(t *testing.T) site { return inPostgres(t, pgtest.Database(t)) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -68,26 +68,38 @@ type server struct {
 	apitest.Client
 	store *tappedStore
 	log   *logBuffer
+	// hungUp is closed once the server has seen a caller leave a request that is still running.
+	hungUp chan struct{}
 }
 
 func (s site) serve(configure ...func(*api.Config)) server {
 	s.t.Helper()
-	opened, err := s.open()
+	opened, err := s.open(sqlstore.Options{Now: s.clock.Now})
 	testkit.Must(s.t, err)
 	tapped, log := &tappedStore{Store: opened, t: s.t, taps: map[string][]func() error{}}, &logBuffer{}
-	config := api.Config{Store: tapped, DuplicateWait: time.Minute, Logger: slog.New(slog.NewJSONHandler(log, nil))}
+	config := api.Config{Store: tapped, DuplicateWait: time.Minute, Logger: slog.New(slog.NewJSONHandler(log, nil)), Now: s.clock.Now}
+	config.Limits.Deadline = time.Minute // A busy test machine must not look like an outage.
 	for _, change := range configure {
 		change(&config)
 	}
-	listening := httptest.NewServer(api.New(config))
+	router, hungUp := api.New(config), make(chan struct{})
+	noteHangUp := sync.OnceFunc(func() { close(hungUp) })
+	listening := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		defer context.AfterFunc(r.Context(), noteHangUp)()
+		router.ServeHTTP(w, r)
+	}))
 	s.t.Cleanup(func() {
 		listening.Close()
 		testkit.Must(s.t, opened.Close())
 	})
-	return server{apitest.Client{T: s.t, URL: listening.URL}, tapped, log}
+	return server{apitest.Client{T: s.t, URL: listening.URL}, tapped, log, hungUp}
 }
 
 func noWaiting(c *api.Config) { c.DuplicateWait = 0 }
+
+func deadline(d time.Duration) func(*api.Config) {
+	return func(c *api.Config) { c.Limits.Deadline = d }
+}
 
 // A tappedStore is the real store, with a way to pause or break its next calls.
 type tappedStore struct {
@@ -128,6 +140,13 @@ func (s *tappedStore) Order(ctx context.Context, owner, id string) ([]byte, erro
 		return nil, err
 	}
 	return s.Store.Order(ctx, owner, id)
+}
+
+func (s *tappedStore) Orders(ctx context.Context, q store.OrderQuery) ([]store.Listed, bool, error) {
+	if err := s.before("Orders"); err != nil {
+		return nil, false, err
+	}
+	return s.Store.Orders(ctx, q)
 }
 
 func (s *tappedStore) Commit(ctx context.Context, record idempotency.Record, change store.Change) (bool, error) {

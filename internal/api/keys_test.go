@@ -57,6 +57,12 @@ func TestTheSameRequestInAnotherFormReplays(t *testing.T) {
 		s.Create(`"key"`, clean).Replays(first)
 		s.Create("", withMember).Replays(first)
 		s.Create("key", withMember).Replays(first)
+		for _, lines := range [][]string{{"key, key"}, {"key", "key"}, {`"key","key"`}, {`"key";v=1`}} {
+			s.With("Idempotency-Key", lines...).Create("", clean).Replays(first)
+		}
+		s.Create("", `{"requestId":"key, key",`+clean[1:]).Replays(first)
+		s.Create("key", `{"requestId":null,`+clean[1:]).Replays(first)
+		s.Get("/api/requests/key,%20key").Has("request/key", "key").Has("request/state", "completed")
 
 		cancelled := s.Step("cancel", "A-1", "cancel", 1).Executed(200)
 		s.Step("cancel", "A%2D1", "cancel", 1).Replays(cancelled)
@@ -89,14 +95,16 @@ func TestNoKeyIsNeverAKey(t *testing.T) {
 	eachStore(t, func(_ *testing.T, site site) {
 		s := site.serve()
 		for _, body := range []string{draft, otherDraft} {
-			for _, header := range [][]string{nil, {""}, {" "}, {`" "`}, {".."}, {"a", "a"}} {
+			for _, header := range [][]string{nil, {""}, {" "}, {`" "`}, {".."}, {"a", "b"}, {`"a", "b"`}} {
 				s.With("Idempotency-Key", header...).Create("", body).Invalid("header", "Idempotency-Key")
 			}
 		}
-		for _, member := range []string{`""`, `" "`, `null`, `7`} {
+		for _, member := range []string{`""`, `" "`, `7`} {
 			s.Create("", apitest.DraftWith(`"requestId":`+member)).Invalid("pointer", "/requestId")
 		}
 		s.Create("one", apitest.DraftWith(`"requestId":"another"`)).Invalid("pointer", "/requestId")
+		s.Create("", apitest.DraftWith(`"requestId":null`)).Invalid("header", "Idempotency-Key")
+		s.With("X-Idempotency-Key", "key").Create("", draft).Invalid("header", "Idempotency-Key").Says("detail", `without the "X-"`)
 		s.Stored(0, 0)
 	})
 }
@@ -146,7 +154,7 @@ func retaining(retention time.Duration) func(*api.Config) {
 
 func TestAKeyExpiresAsItsAnswerSaysAndAnIDNeverDoes(t *testing.T) {
 	eachStore(t, func(t *testing.T, site site) {
-		const retention = 3 * time.Second
+		const retention = time.Hour
 		brief, lasting := site.serve(retaining(retention)), site.serve()
 		named := apitest.DraftWith(`"id":"A"`)
 		before := time.Now()
@@ -158,7 +166,7 @@ func TestAKeyExpiresAsItsAnswerSaysAndAnIDNeverDoes(t *testing.T) {
 		}
 		kept := lasting.Create("kept", draft)
 
-		time.Sleep(retention)
+		site.clock.Advance(retention)
 		lasting.Get("/api/requests/anonymous").Refused(404, "request_not_found")
 		again := lasting.Create("anonymous", otherDraft).Executed(201)
 		lasting.Create("anonymous", otherDraft).Replays(again)
@@ -171,10 +179,10 @@ func TestAKeyExpiresAsItsAnswerSaysAndAnIDNeverDoes(t *testing.T) {
 func TestASweepDoesNotFreeAHeldKey(t *testing.T) {
 	eachStore(t, func(t *testing.T, site site) {
 		s := site.serve(noWaiting)
-		old := storetest.RecordFor("key", 2*time.Second)
+		old := storetest.RecordFor("key", time.Hour)
 		old.Key.Owner = api.DefaultOwner
 		storetest.Win(t, s.store, old, storetest.Create("", ""))
-		time.Sleep(time.Until(old.ExpiresAt))
+		site.clock.Advance(time.Hour)
 
 		release := s.holdCreate("key", draft)
 		swept, err := s.store.Sweep(t.Context(), 100)

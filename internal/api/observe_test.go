@@ -109,3 +109,21 @@ func TestMetricsTellAttemptsFromEffects(t *testing.T) {
 	s.reports(`onceward_request_duration_seconds_count{method="POST",route="/api/orders/{id}/confirm",status="409"} 1`)
 	testkit.Equal(t, "a label holds a caller's text", strings.Contains(strings.ToLower(string(s.Get("/metrics").Body)), "private"), false)
 }
+
+func TestTheLogHasBothTracingIDsAndNoQueryValue(t *testing.T) {
+	t.Parallel()
+	s, trace := inMemory(t).serve(), strings.Repeat("ab", 16)
+	traced := s.With("X-Correlation-ID", "mine").With("traceparent", "00-"+trace+"-00f067aa0ba902b7-01")
+	s.Get("/api/orders?q=confidential").Is(200)
+	traced.Get("/api/orders?access_token=confidential").Is(422)
+	s.log.lineWith(t, `"correlationId":"mine","traceId":"`+trace)
+	testkit.Equal(t, "the log holds a query", strings.Contains(s.log.String(), "confidential"), false)
+}
+
+func TestNoAnswerMayBeCachedOrSniffed(t *testing.T) {
+	t.Parallel()
+	s := inMemory(t).serve()
+	for _, answer := range []apitest.Answer{s.Create("key", draft), s.Create("key", draft), s.Create("key", otherDraft), s.Get("/api/orders"), s.Get("/api/orders.csv")} {
+		testkit.Equal(t, "headers", answer.Header.Get("Cache-Control")+" "+answer.Header.Get("X-Content-Type-Options"), "no-store nosniff")
+	}
+}

@@ -21,17 +21,24 @@ type storedOrder struct {
 	Status   string `json:"status"`
 }
 
+type wholeOrder struct {
+	storedOrder
+	Shipments []struct{} `json:"shipments"`
+	Returns   []struct{} `json:"returns"`
+}
+
 type event struct {
 	OrderID  string `json:"orderId"`
 	Revision int    `json:"revision"`
+	Type     string `json:"type"`
 	Key      string `json:"idempotencyKey"`
 }
 
 // An answer has the members of any route's.
 type answer struct {
-	Error     string      `json:"error"`
-	Retryable bool        `json:"retryable"`
-	Order     storedOrder `json:"order"`
+	Error     string     `json:"error"`
+	Retryable bool       `json:"retryable"`
+	Order     wholeOrder `json:"order"`
 	Request   struct {
 		Response struct {
 			Body jsontext.Value `json:"body"`
@@ -50,8 +57,14 @@ func (a answer) final() bool { return !a.lost && !a.Retryable }
 
 type message struct{ method, path, key, body string }
 
+// A caller speaks for one owner.
+type caller struct {
+	*cluster
+	token string
+}
+
 // send makes one attempt, on any replica. With hangUp, it leaves once the request is out.
-func (c *cluster) send(random *rand.Rand, m message, hangUp bool) answer {
+func (c caller) send(random *rand.Rand, m message, hangUp bool) answer {
 	ctx, cancel := context.WithTimeout(c.t.Context(), 30*time.Second)
 	defer cancel()
 	if hangUp {
@@ -63,6 +76,7 @@ func (c *cluster) send(random *rand.Rand, m message, hangUp bool) answer {
 	if err != nil {
 		panic(err)
 	}
+	request.Header.Set("Authorization", "Bearer "+c.token)
 	if m.key != "" {
 		request.Header.Set("Content-Type", "application/json")
 		request.Header.Set("Idempotency-Key", m.key)
@@ -85,7 +99,7 @@ func (c *cluster) send(random *rand.Rand, m message, hangUp bool) answer {
 }
 
 // retry does as the docs say: the same request again, after Retry-After or a growing pause.
-func (c *cluster) retry(random *rand.Rand, what fmt.Stringer, attempt func() answer) answer {
+func (c caller) retry(random *rand.Rand, what fmt.Stringer, attempt func() answer) answer {
 	stuck := time.Now().Add(2 * time.Minute)
 	for pause := 10 * time.Millisecond; ; pause = min(2*pause, time.Second) {
 		a := attempt()
@@ -102,7 +116,7 @@ func (c *cluster) retry(random *rand.Rand, what fmt.Stringer, attempt func() ans
 
 func (m message) String() string { return m.method + " " + m.path + " " + m.key }
 
-func (c *cluster) get(random *rand.Rand, path string) answer {
+func (c caller) get(random *rand.Rand, path string) answer {
 	m := message{method: http.MethodGet, path: path}
 	return c.retry(random, m, func() answer { return c.send(random, m, false) })
 }

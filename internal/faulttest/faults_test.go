@@ -2,26 +2,30 @@ package faulttest
 
 import (
 	"flag"
+	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"os"
+	"path/filepath"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	"onceward/internal/testkit"
-	"onceward/internal/testkit/pgtest"
 	"onceward/internal/testkit/servertest"
+	"onceward/internal/tokens"
 )
 
 var (
 	seed       = flag.Uint64("seed", 1, "decides the work and the faults, though not the scheduler's timing")
 	operations = flag.Int64("operations", 6000, "the fewest write intentions to carry out")
-	faults     = flag.Int64("faults", 6, "how many crashes and dropped commit replies to spread over them")
+	faults     = flag.Int64("faults", 7, "how many faults to spread over them; on PostgreSQL, one in seven is a failover")
 )
 
-// stories is how many run at once.
-const stories = 64
+const (
+	stories = 64 // How many run at once.
+	owners  = 3
+)
 
 func TestMain(m *testing.M) {
 	defer servertest.RemoveBinary()
@@ -33,8 +37,10 @@ type cluster struct {
 	replicas []*servertest.Process
 	client   *http.Client
 	ledger   ledger
+	callers  []caller
 
 	clock                                            atomic.Int64
+	failoverEnd                                      atomic.Int64 // By the clock. It is far ahead while one is under way.
 	operations, attempts, duplicates, droppedAnswers atomic.Int64
 }
 
@@ -47,8 +53,14 @@ func newCluster(t *testing.T, replicas int, store string) *cluster {
 	c := &cluster{t: t, ledger: ledger{t: t, effects: map[string]effect{}}}
 	c.client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 2 * stories * actors}}
 	t.Cleanup(c.client.CloseIdleConnections)
+	tokenFile := filepath.Join(t.TempDir(), "tokens")
+	for i := range owners {
+		token, err := tokens.Add(tokenFile, tokens.Caller{Owner: fmt.Sprint("owner-", i), Scopes: tokens.Default})
+		testkit.Must(t, err)
+		c.callers = append(c.callers, caller{c, token})
+	}
 	for range replicas {
-		c.replicas = append(c.replicas, servertest.Start(t, "-store", store, "-log-level", "warn"))
+		c.replicas = append(c.replicas, servertest.Start(t, "-store", store, "-tokens", tokenFile, "-log-level", "warn"))
 	}
 	return c
 }
@@ -66,21 +78,6 @@ func TestFaultsOnSQLite(t *testing.T) {
 	c.run(c.killReplica())
 }
 
-func TestFaultsOnPostgres(t *testing.T) {
-	database := pgtest.Start(t)
-	proxy := pgtest.NewProxy(t, database.Database(t))
-	c := newCluster(t, 3, proxy.URL)
-	c.run(c.killReplica(),
-		fault{"immediate stop of PostgreSQL", func(*rand.Rand) {
-			testkit.Must(t, database.Crash())
-			testkit.Must(t, database.Resume())
-		}},
-		fault{"dropped reply to a commit", func(*rand.Rand) {
-			proxy.DropCommitReplies.Store(1)
-			testkit.Eventually(t, "a reply is dropped", func() bool { return proxy.DropCommitReplies.Load() == 0 || t.Failed() })
-		}})
-}
-
 // run strikes with each kind of fault in turn, at seeded points of the work.
 func (c *cluster) run(kinds ...fault) {
 	t, start := c.t, time.Now()
@@ -90,36 +87,45 @@ func (c *cluster) run(kinds ...fault) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		testkit.Together(stories, func(int) bool {
+		testkit.Together(stories, func(i int) bool {
 			for !enough.Load() && !t.Failed() {
-				c.tell(told.Add(1))
+				c.callers[i%owners].tell(told.Add(1))
 			}
 			return true
 		})
 	}()
-	events := testkit.Start(func() []event { return c.follow(done) })
+	events := testkit.Start(func() [][]event {
+		return testkit.Together(owners, func(i int) []event { return c.callers[i].follow(done) })
+	})
 	defer events()
 	defer func() { <-done }()
 
-	reach := func(count int64) {
-		for c.operations.Load() < count && !t.Failed() {
-			time.Sleep(time.Millisecond)
-		}
-	}
 	random, struck, spacing := rand.New(rand.NewPCG(*seed, 0)), map[string]int{}, *operations/(*faults+1)
 	for i := int64(0); i < *faults && !t.Failed(); i++ {
-		reach(c.operations.Load() + spacing/2 + random.Int64N(spacing/2+1))
+		c.reach(c.operations.Load() + spacing/2 + random.Int64N(spacing/2+1))
 		kind := kinds[int(i)%len(kinds)]
 		kind.strike(random)
 		struck[kind.name]++
 	}
-	reach(*operations)
+	c.reach(*operations)
 	enough.Store(true)
 	<-done
 
 	t.Logf("%d operations in %d requests and %s: %d effects, %d dropped answers, %d duplicates, faults %v", c.operations.Load(), c.attempts.Load(),
 		time.Since(start).Round(time.Second), len(c.ledger.effects), c.droppedAnswers.Load(), c.duplicates.Load(), struck)
-	if !t.Failed() {
-		c.audit(events())
+	if t.Failed() {
+		return
+	}
+	found := 0
+	for i, feed := range events() {
+		found += c.callers[i].audit(feed)
+	}
+	testkit.Equal(t, "acknowledged writes in the feeds", found, len(c.ledger.effects))
+}
+
+// reach waits until so many operations are done.
+func (c *cluster) reach(operations int64) {
+	for c.operations.Load() < operations && !c.t.Failed() {
+		time.Sleep(time.Millisecond)
 	}
 }

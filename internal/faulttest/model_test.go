@@ -12,15 +12,19 @@ import (
 // The model is one order and the keys used on it, served one request at a time.
 
 type request struct {
-	action   string // get, void, create, create-unnamed, edit, confirm, fulfill or cancel.
+	action   string // get, void, create, create-unnamed, edit, confirm, amend, ship, fulfill, return or cancel.
 	key      int
 	revision int // The expected one.
 }
 
 type order struct {
-	revision int // 0 if there is none.
-	status   string
+	revision           int // 0 if there is none.
+	status             string
+	shipments, returns int // Each is of one unit.
 }
+
+// ordered is the quantity of the order's one line.
+const ordered = 2
 
 type result struct {
 	outcome string // ok, executed, replayed, unknown, or an error's code.
@@ -36,13 +40,40 @@ type record struct {
 }
 
 type state struct {
-	order order
-	keys  [actors * stepsEach]record
+	order        order
+	wasConfirmed bool
+	keys         [actors * stepsEach]record
 }
 
-var nextStatus = map[[2]string]string{
-	{"draft", "edit"}: "draft", {"draft", "confirm"}: "confirmed", {"draft", "cancel"}: "cancelled",
-	{"confirmed", "fulfill"}: "fulfilled", {"confirmed", "cancel"}: "cancelled",
+// step returns the order after a step, or the code of its refusal.
+func (s state) step(action string) (next order, refusal string) {
+	next = s.order
+	next.revision++
+	draft, confirmed := s.order.status == "draft", s.order.status == "confirmed"
+	shipped := s.order.shipments
+	if s.order.status == "fulfilled" {
+		shipped = ordered
+	}
+	switch {
+	case action == "amend", action == "edit" && draft:
+	case action == "confirm" && draft:
+		next.status = "confirmed"
+	case action == "cancel" && (draft || confirmed):
+		next.status = "cancelled"
+	case action == "fulfill" && confirmed:
+		next.status = "fulfilled"
+	case action == "ship" && confirmed:
+		if next.shipments++; next.shipments == ordered {
+			next.revision, next.status = next.revision+1, "fulfilled"
+		}
+	case action == "return" && s.order.returns < shipped:
+		next.returns++
+	case action == "return" && s.wasConfirmed:
+		return order{}, "invalid_request"
+	default:
+		return s.order, "order_changed"
+	}
+	return next, ""
 }
 
 func (s state) serve(r request) (state, result) {
@@ -66,8 +97,8 @@ func (s state) serve(r request) (state, result) {
 		return s, result{"replayed", recorded.answer}
 	}
 
-	answer := order{1, "draft"}
-	switch status := nextStatus[[2]string{s.order.status, r.action}]; {
+	answer := order{revision: 1, status: "draft"}
+	switch next, refusal := s.step(r.action); {
 	case r.action == "create-unnamed": // Another order, which only its key keeps from being made twice.
 	case r.action == "create" && s.order.revision != 0:
 		return s, result{"order_exists", s.order}
@@ -75,11 +106,12 @@ func (s state) serve(r request) (state, result) {
 		s.order = answer
 	case s.order.revision == 0:
 		return s, result{outcome: "order_not_found"}
-	case s.order.revision != r.revision || status == "":
+	case s.order.revision != r.revision:
 		return s, result{"order_changed", s.order}
+	case refusal != "":
+		return s, result{refusal, next}
 	default:
-		answer = order{r.revision + 1, status}
-		s.order = answer
+		answer, s.order, s.wasConfirmed = next, next, s.wasConfirmed || r.action == "confirm"
 	}
 	*recorded = record{request: r, answer: answer}
 	return s, result{"executed", answer}
@@ -99,7 +131,7 @@ var model = porcupine.Model{
 
 func TestTheModelTellsRightFromWrong(t *testing.T) {
 	create, confirm := request{action: "create"}, request{"confirm", 1, 1}
-	created, confirmed := result{"executed", order{1, "draft"}}, result{"executed", order{2, "confirmed"}}
+	created, confirmed := result{"executed", order{1, "draft", 0, 0}}, result{"executed", order{2, "confirmed", 0, 0}}
 	type step struct {
 		request
 		result
@@ -113,6 +145,7 @@ func TestTheModelTellsRightFromWrong(t *testing.T) {
 		"a conflict with its own self":  {false, []step{{confirm, confirmed}, {confirm, result{"order_changed", confirmed.order}}}},
 		"two winners of a revision":     {false, []step{{confirm, confirmed}, {request{"confirm", 2, 1}, confirmed}}},
 		"an effect after a void":        {false, []step{{request{"void", 1, 0}, result{outcome: "ok"}}, {confirm, confirmed}}},
+		"a return before a shipment":    {false, []step{{confirm, confirmed}, {request{"return", 2, 2}, result{"executed", order{3, "confirmed", 0, 1}}}}},
 		"an acknowledged write is lost": {false, []step{{confirm, confirmed}, {request{action: "get"}, result{"ok", created.order}}}},
 	} {
 		var history []porcupine.Operation

@@ -18,13 +18,13 @@ import (
 
 const (
 	actors    = 3
-	stepsEach = 4
+	stepsEach = 5
 )
 
 // A story is a few actors working on one order at once. Stories share nothing,
 // so each history is checked by itself.
 type story struct {
-	*cluster
+	caller
 	id     string
 	copies sync.WaitGroup
 
@@ -33,8 +33,8 @@ type story struct {
 	inDoubt map[request]int // Where in the history an attempt of unknown outcome stands.
 }
 
-func (c *cluster) tell(number uint64) {
-	s := &story{cluster: c, id: fmt.Sprint("order-", number), inDoubt: map[request]int{}}
+func (c caller) tell(number uint64) {
+	s := &story{caller: c, id: fmt.Sprint("order-", number), inDoubt: map[request]int{}}
 	random := rand.New(rand.NewPCG(*seed, number))
 	var acting sync.WaitGroup
 	for actor := range actors {
@@ -66,10 +66,10 @@ func (s *story) act(random *rand.Rand, key int) {
 	seen := s.persist(random, request{action: "get"}).Order
 	choices := map[string][]string{
 		"":          {"create"},
-		"draft":     {"edit", "edit", "edit", "edit", "confirm", "confirm", "cancel", "create-unnamed"},
-		"confirmed": {"fulfill", "fulfill", "cancel", "edit", "create-unnamed"},
-		"fulfilled": {"create-unnamed", "create-unnamed", "cancel"},
-		"cancelled": {"create-unnamed", "create-unnamed", "create"},
+		"draft":     {"edit", "edit", "amend", "confirm", "confirm", "confirm", "confirm", "cancel", "create-unnamed"},
+		"confirmed": {"ship", "ship", "ship", "ship", "return", "amend", "fulfill", "cancel", "edit", "create-unnamed"},
+		"fulfilled": {"return", "return", "amend", "create-unnamed", "cancel"},
+		"cancelled": {"return", "amend", "create-unnamed", "create"},
 	}[seen.Status]
 	r := request{choices[random.IntN(len(choices))], key, seen.Revision}
 	void := request{action: "void", key: key}
@@ -127,6 +127,10 @@ func (s *story) message(r request) message {
 		return message{http.MethodPost, "/api/orders", s.key(r), "{" + contents + "}"}
 	case "edit":
 		return message{http.MethodPatch, path, s.key(r), fmt.Sprintf(`{"expectedRevision":%d,"note":"%d"}`, r.revision, r.key)}
+	case "amend":
+		return message{http.MethodPost, path + "/amend", s.key(r), fmt.Sprintf(`{"expectedRevision":%d,"metadata":{"%d":true}}`, r.revision, r.key)}
+	case "ship", "return":
+		return message{http.MethodPost, path + "/" + r.action, s.key(r), fmt.Sprintf(`{"expectedRevision":%d,"lines":[{"line":1,"quantity":1}]}`, r.revision)}
 	default:
 		return message{http.MethodPost, path + "/" + r.action, s.key(r), fmt.Sprintf(`{"expectedRevision":%d}`, r.revision)}
 	}
@@ -141,6 +145,8 @@ func (s *story) attempt(random *rand.Rand, r request, hangUp bool) answer {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch earlier, doubted := s.inDoubt[r]; {
+	case a.final() && operation.Call < s.failoverEnd.Load() && (r.action == "get" || a.Error == "order_changed" || a.Error == "invalid_request"):
+		// These may show a change that the failover loses, and promise nothing.
 	case a.final():
 		s.history = append(s.history, operation)
 	case r.action == "get" || a.Error == "request_in_progress": // These change nothing.
@@ -159,17 +165,17 @@ func (s *story) resultOf(r request, a answer) result {
 	case a.Error == "request_completed":
 		body := a.Request.Response.Body
 		_ = json.Unmarshal(body, &a) // The model refuses a missing order.
-		s.ledger.acknowledge(s.key(r), a.Order, body)
+		s.ledger.acknowledge(s.key(r), a.Order.storedOrder, body)
 	case a.Error != "" || a.lost:
 	case r.action == "get" || r.action == "void":
 		outcome = "ok"
 	default:
-		s.ledger.acknowledge(s.key(r), a.Order, a.body)
+		s.ledger.acknowledge(s.key(r), a.Order.storedOrder, a.body)
 		if outcome = "executed"; a.header.Get("Idempotent-Replayed") != "" {
 			outcome = "replayed"
 		}
 	}
-	return result{outcome, order{a.Order.Revision, a.Order.Status}}
+	return result{outcome, order{a.Order.Revision, a.Order.Status, len(a.Order.Shipments), len(a.Order.Returns)}}
 }
 
 func (s *story) check() {

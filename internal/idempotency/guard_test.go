@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"net/http/httptest"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -25,11 +24,6 @@ type result struct {
 	took time.Duration
 }
 
-type recorder struct {
-	http.ResponseWriter
-	result
-}
-
 type guard struct {
 	*idempotency.Guard[store.Change]
 	runs atomic.Int64
@@ -38,9 +32,7 @@ type guard struct {
 func newGuard(s store.Store) *guard {
 	return &guard{Guard: idempotency.New(idempotency.Config[store.Change]{
 		Store: s, Retention: time.Minute, DuplicateWait: 2 * time.Second, MaxWaiting: 2,
-		Respond: func(w http.ResponseWriter, _ *http.Request, answer idempotency.Answer, err error) {
-			w.(*recorder).result = result{Answer: answer, err: err}
-		},
+		Now: time.Now,
 	})}
 }
 
@@ -48,19 +40,16 @@ var theKey = idempotency.Key{Owner: storetest.Owner, Name: "key"}
 
 // start sends an attempt whose handler takes a while and ends with err, and returns once it is blocked or done.
 func (g *guard) start(takes time.Duration, err error) func() result {
-	handler := g.Middleware(func(*http.Request) (idempotency.Request, error) {
-		return idempotency.Request{Key: theKey, Body: parse(`{}`)}, nil
-	})(idempotency.Handler[store.Change](func(*http.Request, idempotency.Request) (idempotency.Response, store.Change, error) {
+	decide := func(context.Context) (idempotency.Response, store.Change, error) {
 		g.runs.Add(1)
 		time.Sleep(takes)
 		return idempotency.Response{Status: http.StatusCreated}, storetest.Create("", ""), err
-	}))
+	}
 	defer synctest.Wait()
 	return testkit.Start(func() result {
-		w, start := &recorder{}, time.Now()
-		handler.ServeHTTP(w, httptest.NewRequest(http.MethodPost, "/", nil))
-		w.took = time.Since(start)
-		return w.result
+		start := time.Now()
+		answer, err := g.Run(context.Background(), idempotency.Attempt{Key: theKey, Deadline: start.Add(time.Hour)}, decide)
+		return result{answer, err, time.Since(start)}
 	})
 }
 
@@ -127,7 +116,45 @@ func TestLosingIsBounded(t *testing.T) {
 	})
 }
 
-func TestWrappingAnOrdinaryHandlerFailsAtStartUp(t *testing.T) {
-	defer func() { testkit.Equal(t, "panicked", recover() != nil, true) }()
-	newGuard(memory.New(nil)).Middleware(nil)(http.NotFoundHandler())
+// A slowStore takes its time over each look-up, and gives up as its context says.
+type slowStore struct{ store.Store }
+
+func (s slowStore) Lookup(ctx context.Context, key idempotency.Key) (idempotency.Record, bool, error) {
+	select {
+	case <-time.After(3 * time.Second):
+		return s.Store.Lookup(ctx, key)
+	case <-ctx.Done():
+		return idempotency.Record{}, false, ctx.Err()
+	}
+}
+
+func TestAllOfAnAttemptsCallsShareOneDeadline(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		attempt := idempotency.Attempt{Key: theKey, Deadline: start.Add(5 * time.Second)}
+		// A refusal takes two look-ups.
+		answer, err := newGuard(slowStore{memory.New(nil)}).Run(t.Context(), attempt, func(context.Context) (idempotency.Response, store.Change, error) {
+			return idempotency.Response{}, store.Change{}, errors.New("refused")
+		})
+		result{answer, err, time.Since(start)}.is(t, false, idempotency.ErrUnavailable, 5*time.Second)
+	})
+}
+
+type impatientStore struct{ store.Store }
+
+func (s impatientStore) Commit(ctx context.Context, record idempotency.Record, change store.Change) (bool, error) {
+	if err := ctx.Err(); err != nil {
+		return false, err
+	}
+	return s.Store.Commit(ctx, record, change)
+}
+
+func TestACancelledContextDoesNotReachTheCommit(t *testing.T) {
+	ctx, hangUp := context.WithCancel(t.Context())
+	attempt := idempotency.Attempt{Key: theKey, Deadline: time.Now().Add(time.Hour)}
+	_, err := newGuard(impatientStore{memory.New(nil)}).Run(ctx, attempt, func(context.Context) (idempotency.Response, store.Change, error) {
+		hangUp()
+		return idempotency.Response{Status: http.StatusCreated}, storetest.Create("", ""), nil
+	})
+	testkit.Must(t, err)
 }

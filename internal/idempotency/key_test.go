@@ -14,7 +14,9 @@ var headerKeys = map[string]string{
 	"abc": "abc", `"abc"`: "abc", `a"b\c d`: `a"b\c d`, `"a\"b\\c d"`: `a"b\c d`, `" a "`: " a ", "...": "...",
 	longest: longest, `"` + longest + `"`: longest, longest + "k": "",
 	"": "", `""`: "", `"  "`: "", ".": "", `".."`: "", "clé": "", "a\tb": "", "a\x7f": "",
-	`"`: "", `"abc`: "", `"abc\"`: "", `"abc\`: "", `"a\bc"`: "", `"abc";v=1`: "", `"a", "b"`: "",
+	`"`: "", `"abc`: "", `"abc\"`: "", `"abc\`: "", `"a\bc"`: "", `"a", "b"`: "", `"a"b`: "",
+	"k, k": "k", "k, k, k": "k", `"k","k"`: "k", `"k", "k"`: "k", `"k, k"`: "k", `"abc";v=1`: "abc", `"k";a="b,c", "k";d`: "k",
+	"7,7": "7,7", "a, b": "a, b", "a, b, a, b": "a, b", "k, k, j": "k, k, j", longest + ", " + longest: longest,
 }
 
 func TestHeaderKey(t *testing.T) {
@@ -23,8 +25,11 @@ func TestHeaderKey(t *testing.T) {
 			t.Errorf("%q: got %q, %v", header, got, err)
 		}
 	}
-	if _, err := idempotency.HeaderKey([]string{"a", "a"}); err == nil {
-		t.Error("two headers were accepted")
+	if got, _ := idempotency.HeaderKey([]string{"a", `"a"`}); got != "a" {
+		t.Errorf("two equal lines: got %q", got)
+	}
+	if _, err := idempotency.HeaderKey([]string{"a", "b"}); err == nil {
+		t.Error("two different lines were accepted")
 	}
 }
 
@@ -32,7 +37,7 @@ func TestMemberKey(t *testing.T) {
 	hundred := strings.Repeat("é", 100)
 	for member, want := range map[string]string{
 		`"abc"`: "abc", `"\"abc\""`: `"abc"`, `"` + hundred + `"`: hundred, `"` + hundred + `x"`: "",
-		`""`: "", `" \u00a0"`: "", `"."`: "", `"a\n"`: "", `"a\u0085"`: "", `7`: "", `null`: "", `["a"]`: "",
+		`""`: "", `" \u00a0"`: "", `"."`: "", `"a\n"`: "", `"a\u0085"`: "", `7`: "", `"k, k"`: "k", `["a"]`: "",
 	} {
 		if got, err := idempotency.MemberKey(parse(member)); got != want || (err == nil) != (want != "") {
 			t.Errorf("%s: got %q, %v", member, got, err)

@@ -32,15 +32,39 @@ func create(body string) (orders.Order, error) {
 		return orders.Order{}, err
 	}
 	change, err := orders.Create(input, 1)
-	return change.Order, err
+	if err != nil {
+		return orders.Order{}, err
+	}
+	return *change.Order(), nil
+}
+
+type stepReader = func(jsondoc.Members) (orders.Step, error)
+
+// take runs a step on an order that has been confirmed unless it is a draft.
+func take(order orders.Order, read stepReader, body string) (orders.Change, error) {
+	step, err := read(members(body))
+	if err != nil {
+		return nil, err
+	}
+	return step(order, 2, func(orders.EventType) (bool, error) { return order.Status != orders.Draft, nil })
 }
 
 func edit(order orders.Order, body string) (orders.Change, error) {
-	edit, err := orders.ReadEdit(members(body))
-	if err != nil {
-		return orders.Change{}, err
-	}
-	return order.Edit(edit, 2)
+	return take(order, orders.ReadEdit, body)
+}
+
+func mustCreate(t *testing.T, body string) orders.Order {
+	t.Helper()
+	order, err := create(body)
+	testkit.Must(t, err)
+	return order
+}
+
+func mustTake(t *testing.T, order orders.Order, read stepReader, body string) orders.Order {
+	t.Helper()
+	change, err := take(order, read, body)
+	testkit.Must(t, err)
+	return *change.Order()
 }
 
 func encode[T any](value T) string {
@@ -87,24 +111,35 @@ var wrongInputs = []struct{ body, at, says string }{
 	{`{"currency":"ABC"}`, "/currency", "ISO 4217"},
 	{`{"currency":"uſd"}`, "/currency", "ISO 4217"},
 	{`{"Currency":"GBP"}`, "/Currency /currency", `write "currency"`},
-	{gbp(`"subtotal":null`), "/subtotal", "not a member"},
-	{gbp(`"customer":{"a/b":1,"id":7}`), "/customer/id /customer/a~1b", "id, name, email"},
-	{gbp(`"shippingAddress":[]`), "/shippingAddress", "object"},
-	{gbp(`"id":"-a"`), "/id", "starting with"},
-	{gbp(`"id":12`), "/id", "string"},
+	{gbp(`"subtotal":1`), "/subtotal", `the computed one is "0.00"`},
+	{gbp(`"customer":{"a/b":1,"id":7.5}`), "/customer/a~1b /customer/id", "id, name, company, email"},
+	{gbp(`"shippingAddress":[1]`), "/shippingAddress", "object"},
+	{gbp(`"id":" a"`), "/id", "white space"},
+	{gbp(`"id":".."`), "/id", `not "." or ".."`},
+	{gbp(`"id":"a\tb"`), "/id", "control characters"},
+	{gbp(`"id":-12`), "/id", "string"},
+	{gbp(`"id":true`), "/id", "string"},
+	{gbp(`"placedAt":"2026-03-01T09:30:00"`), "/placedAt", "offset"},
+	{gbp(`"placedAt":"2026-02-30"`), "/placedAt", "Write a date"},
+	{gbp(`"placedAt":1772357400`), "/placedAt", "Write a date"},
+	{gbp(items(1, line("1", "3.3333333333333335"))), "/items/0/unitPrice", "6 decimals"},
+	{gbp(items(1, line("1", `"19.989999999999998"`))), "/items/0/unitPrice", "6 decimals"},
+	{gbp(items(1, line("1", "1e-400"))), "/items/0/unitPrice", "6 decimals"},
+	{gbp(`"items":[{"sku":"A","quantity":1,"unitPrice":1,"discount":1.01}]`), "/items/0/discount", "at most the line's total, 1.00"},
+	{gbp(`"tax":0.48,"items":[{"sku":"A","quantity":1,"unitPrice":1,"tax":0.5}]`), "/tax", "at least 0.49"},
 	{gbp(`"id":"` + strings.Repeat("a", 101) + `"`), "/id", "1 to 100"},
 	{gbp(`"status":"fulfilled"`), "/status", `"draft" or "confirmed"`},
 	{gbp(`"note":"a\u0000"`), "/note", "U+0000"},
 	{gbp(`"note":"a\u0085"`), "/note", "U+0085"},
 	{gbp(`"note":` + text(5001)), "/note", "5000"},
 	{gbp(`"customer":{"name":` + text(256) + `}`), "/customer/name", "255"},
-	{gbp(`"metadata":{"a":1,"\u0007":"x","c":` + text(501) + `}`), "/metadata/a /metadata/\a /metadata/c", "500"},
+	{gbp(`"metadata":{"a":[1],"\u0007":"x","c":` + text(501) + `}`), "/metadata/a /metadata/\a /metadata/c", "500"},
 	{gbp(metadata(51)), "/metadata", "50"},
 	{gbp(`"items":"many"`), "/items", "array"},
 	{gbp(items(5001, "0")), "/items", "5000"},
 	{gbp(`"items":[null,{}]`), "/items/0 /items/1/sku /items/1/quantity /items/1/unitPrice", "needs a sku"},
-	{gbp(items(1, line(`"6"`, "1"))), "/items/0/quantity", "without quotes"},
-	{gbp(items(1, line("1.5", "1"))), "/items/0/quantity", "whole number"},
+	{gbp(items(1, line(`"1,250"`, "1"))), "/items/0/quantity", "no comma"},
+	{gbp(items(1, line("1.5", "1"))), "/items/0/quantity", "price a smaller unit"},
 	{gbp(items(1, line("1000001", "1"))), "/items/0/quantity", "1000000"},
 	{gbp(items(1, line("1", `"2,55"`))), "/items/0/unitPrice", `such as "2.55"`},
 	{gbp(items(1, line("1", `"0.0000001"`))), "/items/0/unitPrice", "6 decimals"},
@@ -118,9 +153,9 @@ var wrongInputs = []struct{ body, at, says string }{
 	{gbp(items(1, line("1000000", "1e9"))), "/items/0", "10^15"},
 	{gbp(items(5000, line("1000000", "999999999.99"))), "/items", "10^15"},
 	{gbp(items(1, line("1000000", "999999999.99")) + `,"tax":10000`), "/total", "10^15"},
-	{gbp(`"tax":"0.30","total":0.30000000000000004`), "/total", `"0.30000000000000004", but the computed one is "0.30"`},
+	{gbp(`"tax":"0.30","total":0.3001`), "/total", `"0.3001", but the computed one is "0.30"`},
 	{gbp(`"items":[{"sku":"A","quantity":2,"unitPrice":1,"total":"2.01"}]`), "/items/0/total", `"2.01", but the computed one is "2.00"`},
-	{gbp(items(1, line("0", "1")) + `,"tax":"0.001","id":"a b","total":99`), "/items/0/quantity /id /tax", "whole number"},
+	{gbp(items(1, line("0", "1")) + `,"tax":"0.001","id":"a ","total":99`), "/items/0/quantity /id /tax", "whole number"},
 }
 
 func TestWrongValuesAreNamedTogetherWithTheirFix(t *testing.T) {
@@ -162,12 +197,14 @@ func TestAnEditReplacesWholeMembersAndPricesAgain(t *testing.T) {
 
 	_, err = edit(order, `{"currency":"JPY"}`)
 	testkit.Equal(t, "finer than the new currency", pointers(err), "/tax")
-	_, err = edit(order, `{"currency":null,"id":"x","status":"draft"}`)
-	testkit.Equal(t, "what cannot be sent", pointers(err), "/currency /id /status")
+	_, err = edit(order, `{"currency":null}`)
+	testkit.Equal(t, "what cannot be cleared", pointers(err), "/currency")
+	_, err = edit(order, `{"note":"n","id":"x","status":"confirmed","revision":2,"createdAt":"2026-01-01","erasedAt":"2026-01-01"}`)
+	testkit.Equal(t, "what cannot be changed", pointers(err), "/id /status /revision /createdAt /erasedAt")
 
 	change, err := edit(order, `{"currency":"JPY","tax":null,"note":"","customer":{"email":"e"},"total":12}`)
 	testkit.Must(t, err)
-	testkit.Equal(t, "contents", encode(change.Order.Contents),
+	testkit.Equal(t, "contents", encode(change.Order().Contents),
 		`{"currency":"JPY","customer":{"email":"e"},"items":[{"sku":"A","quantity":3,"unitPrice":"2.5","total":"8"}],"subtotal":"8","shipping":"4","total":"12"}`)
 	testkit.Equal(t, "the old revision", encode(order), before)
 }
@@ -177,7 +214,7 @@ func TestAnOrderOutlivesItsCurrency(t *testing.T) {
 	testkit.Must(t, json.Unmarshal([]byte(`{"id":"A","status":"draft","revision":1,"currency":"DEM","items":[],"subtotal":"0.00","total":"0.00"}`), &order))
 	change, err := edit(order, `{"tax":"1.5"}`)
 	testkit.Must(t, err)
-	testkit.Equal(t, "total", change.Order.Total.String(), "1.50")
+	testkit.Equal(t, "total", change.Order().Total.String(), "1.50")
 }
 
 func FuzzAnAcceptedOrderIsStoredFaithfully(f *testing.F) {
@@ -200,12 +237,4 @@ func FuzzAnAcceptedOrderIsStoredFaithfully(f *testing.F) {
 		testkit.Must(t, json.Unmarshal([]byte(encode(order)), &read))
 		testkit.Equal(t, "the order read back", encode(read), encode(order))
 	})
-}
-
-func TestAnEmptyIDIsNoID(t *testing.T) {
-	for _, empty := range []string{`null`, `""`, `{}`} {
-		order, err := create(gbp(`"id":` + empty))
-		testkit.Must(t, err)
-		testkit.Equal(t, "the length of the ID made for "+empty, len(order.ID), 36)
-	}
 }

@@ -22,26 +22,20 @@ func TestAnyWalkKeepsTheStateRules(t *testing.T) {
 		`{` + items(1, line("1", "5")) + `,"discount":5.01}`: false,
 		`{` + items(1, line("1", "5")) + `,"discount":5}`:    true,
 	}
+	readers := map[string]stepReader{"updated": orders.ReadEdit, "confirmed": orders.ReadConfirm, "fulfilled": orders.ReadFulfill, "cancelled": orders.ReadCancel}
 	edits := slices.Sorted(maps.Keys(fits))
 	rapid.Check(t, func(t *rapid.T) {
 		order, _ := create(`{"currency":"GBP"}`)
 		fit := false
 		for _, step := range rapid.SliceOfN(rapid.SampledFrom([]string{"updated", "confirmed", "fulfilled", "cancelled"}), 4, 12).Draw(t, "steps") {
 			now := orders.Time(rapid.Int64Range(0, 9).Draw(t, "clock"))
-			var change orders.Change
-			var err error
-			switch step {
-			case "updated":
-				body := rapid.SampledFrom(edits).Draw(t, "edit")
-				change, err = edit(order, body)
+			body := `{}`
+			if step == "updated" {
+				body = rapid.SampledFrom(edits).Draw(t, "edit")
 				fit = fits[body]
-			case "confirmed":
-				change, err = order.Confirm(now)
-			case "fulfilled":
-				change, err = order.Fulfill(now)
-			default:
-				change, err = order.Cancel("why", now)
 			}
+			run, _ := readers[step](members(body))
+			change, err := run(order, now, nil)
 
 			status, allowed := leadsTo[string(order.Status)+" "+step]
 			var wantErr error
@@ -56,9 +50,9 @@ func TestAnyWalkKeepsTheStateRules(t *testing.T) {
 			if err != nil {
 				continue
 			}
-			next := change.Order
-			event := orders.Event{ID: change.Events[0].ID, Type: orders.EventType("order." + step), OrderID: order.ID, Revision: order.Revision + 1, Status: status, At: next.UpdatedAt}
-			if next.Status != status || next.Revision != event.Revision || change.From != order.Revision || len(change.Events) != 1 || change.Events[0] != event {
+			next := *change.Order()
+			event := orders.Event{ID: change[0].Event.ID, Type: orders.EventType("order." + step), OrderID: order.ID, Revision: order.Revision + 1, Status: status, At: next.UpdatedAt}
+			if next.Status != status || next.Revision != event.Revision || len(change) != 1 || change[0].Event != event {
 				t.Fatalf("%s, then %s: got %+v", order.Status, step, change)
 			}
 			if next.UpdatedAt < order.UpdatedAt || next.CreatedAt != order.CreatedAt || step != "updated" && encode(next.Contents) != encode(order.Contents) {
@@ -77,9 +71,9 @@ func TestCreatingConfirmedIsTwoStepsInOneChange(t *testing.T) {
 	testkit.Must(t, err)
 	change, err := orders.Create(input, 1_700_000_000_120_000)
 	testkit.Must(t, err)
-	testkit.Equal(t, "from and to", [2]int64{change.From, change.Order.Revision}, [2]int64{0, 2})
-	testkit.Equal(t, "statuses", [2]orders.Status{change.Events[0].Status, change.Events[1].Status}, [2]orders.Status{"draft", "confirmed"})
-	testkit.Equal(t, "time", encode(change.Order.CreatedAt), `"2023-11-14T22:13:20.120000Z"`)
+	testkit.Equal(t, "revisions", [2]int64{change[0].Order.Revision, change.Order().Revision}, [2]int64{1, 2})
+	testkit.Equal(t, "statuses", [2]orders.Status{change[0].Event.Status, change[1].Event.Status}, [2]orders.Status{"draft", "confirmed"})
+	testkit.Equal(t, "time", encode(change.Order().CreatedAt), `"2023-11-14T22:13:20.120000Z"`)
 
 	_, err = create(gbp(`"status":"confirmed","discount":1`))
 	testkit.Equal(t, "unfit at", pointers(err), "/items /total")

@@ -1,0 +1,49 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"onceward/internal/testkit"
+	"onceward/internal/testkit/apitest"
+	"onceward/internal/testkit/servertest"
+)
+
+func TestAnErasureLeavesNoTraceInAnUpgradedFileItsLogOrABackup(t *testing.T) {
+	t.Parallel()
+	d := newSQLite(t)
+	d.loadFormat1(t, 100)
+	c := clientOf(t, servertest.Start(t, "-store", d.setting))
+	order := c.Act(c.Get("/api/orders/A"), "amend", `"shippingAddress":{"name":"Café Quenneville"}`)
+	c.Act(c.Act(order, "ship", `"lines":[{"line":1,"quantity":1}],"trackingNumber":"Quenneville"`), "erase", "").Is(200)
+
+	holdsText := func(path string) bool {
+		content, _ := exec.Command("cat", path).Output() // Closing the file here would drop this process's locks on it.
+		return strings.Contains(string(content), "Café") || strings.Contains(string(content), "uenneville")
+	}
+	testkit.Eventually(t, "the text is gone", func() bool { return !holdsText(d.source) && !holdsText(d.source+"-wal") })
+	none.succeed(t, "backup", "-store", d.setting, "-to", d.source+".backup")
+	testkit.Equal(t, "the backup holds the text", holdsText(d.source+".backup"), false)
+}
+
+func TestAnErasureIsFinishedAfterAKill(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, d database) {
+		server := servertest.Start(t, "-store", d.setting)
+		c := clientOf(t, server)
+		order := c.Create("create", apitest.DraftWith(`"id":"A","customer":{"name":"Quenneville"}`))
+		for range 20 {
+			order = c.Act(order, "amend", `"note":"Quenneville"`)
+		}
+		c.Act(order, "erase", "").Is(200)
+		server.Stop(os.Kill)
+		testkit.Equal(t, "unfinished erasures", d.count(t, "onceward_erasures"), 1)
+
+		server.Resume()
+		clientOf(t, server).Get("/api/orders/A/revisions/20").Is(200).Has("order/customer", "").Has("order/note", "")
+		testkit.Eventually(t, "the erasure is finished", func() bool { return d.count(t, "onceward_erasures") == 0 })
+		holds := map[string]string{"sqlite": "CAST(summary || document AS TEXT)", "pgx": "encode(summary || document, 'escape')"}[d.driver]
+		testkit.Equal(t, "rows with the text", d.count(t, "onceward_revisions WHERE "+holds+" LIKE '%Quenneville%'"), 0)
+	})
+}
