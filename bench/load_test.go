@@ -21,26 +21,29 @@ import (
 // A request is all that varies between requests. With no body it is a GET.
 type request struct{ path, key, body string }
 
-func (r request) appendTo(b []byte) []byte {
-	if r.body == "" {
-		return fmt.Appendf(b, "GET %s HTTP/1.1\r\nHost: localhost\r\n\r\n", r.path)
+// appendTo takes an empty token for a server that has none.
+func (r request) appendTo(b []byte, token string) []byte {
+	const start = " HTTP/1.1\r\nHost: localhost\r\n"
+	parts := []string{"GET ", r.path, start}
+	if r.body != "" {
+		parts = []string{"POST ", r.path, start, "Content-Type: application/json\r\nIdempotency-Key: ", r.key, "\r\nContent-Length: ", strconv.Itoa(len(r.body)), "\r\n"}
 	}
-	for _, part := range []string{
-		"POST ", r.path, " HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nIdempotency-Key: ", r.key,
-		"\r\nContent-Length: ", strconv.Itoa(len(r.body)), "\r\n\r\n", r.body,
-	} {
+	for _, part := range parts {
 		b = append(b, part...)
 	}
-	return b
+	if token != "" {
+		b = fmt.Appendf(b, "Authorization: Bearer %s\r\n", token)
+	}
+	return append(append(b, "\r\n"...), r.body...)
 }
 
 // A caller is one connection. It speaks HTTP by hand, because net/http's client
 // would take as much of the shared cores as a server does, and flatten every ratio.
 type caller struct {
-	address string
-	conn    net.Conn
-	reader  *bufio.Reader
-	buffer  []byte
+	address, token string
+	conn           net.Conn
+	reader         *bufio.Reader
+	buffer         []byte
 
 	retryAfter int // Seconds, from the last answer that had it.
 }
@@ -52,7 +55,7 @@ func (c *caller) send(r request) (status int, err error) {
 		}
 		c.reader = bufio.NewReader(c.conn)
 	}
-	c.buffer = r.appendTo(c.buffer[:0])
+	c.buffer = r.appendTo(c.buffer[:0], c.token)
 	_ = c.conn.SetDeadline(time.Now().Add(time.Minute))
 	_, _ = c.conn.Write(c.buffer) // A refusal may come before it is all sent.
 
@@ -92,6 +95,7 @@ func (c *caller) close() {
 // A load is callers that each send their next request as soon as they have an answer.
 type load struct {
 	next     func(i int) request
+	token    string
 	callers  int           // Zero means 64.
 	count    int           // Zero means until the time is up.
 	duration time.Duration // Zero means until the count is reached, or for 20 minutes.
@@ -113,7 +117,7 @@ func (l load) run(b *testing.B, url string) outcome {
 	start = start.Add(l.warmUp)
 	var all outcome
 	for _, one := range testkit.Together(cmp.Or(l.callers, 64), func(int) (o outcome) {
-		c := caller{address: strings.TrimPrefix(url, "http://")}
+		c := caller{address: strings.TrimPrefix(url, "http://"), token: l.token}
 		defer c.close()
 		for sent := time.Now(); sent.Before(end); sent = time.Now() {
 			i := int(taken.Add(1)) - 1

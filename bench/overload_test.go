@@ -39,8 +39,8 @@ func BenchmarkOverload(b *testing.B) {
 		for _, places := range []int{64, api.DefaultMaxInFlight} {
 			for _, patient := range []bool{true, false} {
 				var peak, rate, shed, p50, p99, health samples
-				for range min(*rounds, 3) {
-					work := load{next: createSmall, callers: places, duration: 3 * *duration, warmUp: 3 * *duration / 2, shedding: true, patient: patient}
+				for range *rounds {
+					work := load{next: createSmall, callers: places, duration: 6 * time.Second, warmUp: 3 * time.Second, shedding: true, patient: patient}
 					s := onceward(b, kind, "-max-in-flight", strconv.Itoa(places))
 					peak = append(peak, s.write(work).rate())
 					s.finish()
@@ -60,9 +60,9 @@ func BenchmarkOverload(b *testing.B) {
 	}
 }
 
-// stall has every place taken by a caller that sends these bytes, and then neither sends nor reads.
-func (s *server) stall(sent []byte) {
-	conns := testkit.Together(api.DefaultMaxInFlight, func(int) net.Conn {
+// open makes so many connections that send these bytes, and then neither send nor read.
+func (s *server) open(count int, sent []byte) (closeAll func()) {
+	conns := testkit.Together(count, func(int) net.Conn {
 		conn, err := net.Dial("tcp", strings.TrimPrefix(s.URL(), "http://"))
 		if err != nil {
 			s.b.Error(err)
@@ -73,12 +73,19 @@ func (s *server) stall(sent []byte) {
 		_, _ = conn.Write(sent) // It may be refused half-way.
 		return conn
 	})
-	time.Sleep(3 * *duration)
-	for _, conn := range conns {
-		if conn != nil {
-			_ = conn.Close()
+	return func() {
+		for _, conn := range conns {
+			if conn != nil {
+				_ = conn.Close()
+			}
 		}
 	}
+}
+
+// stall has every place taken by such a connection for a while.
+func (s *server) stall(sent []byte) {
+	defer s.open(api.DefaultMaxInFlight, sent)()
+	time.Sleep(6 * time.Second)
 }
 
 // BenchmarkMemoryBound has as many callers as there are places, all at their worst.
@@ -88,6 +95,12 @@ func BenchmarkMemoryBound(b *testing.B) {
 	densest := `{"items":[0` + strings.Repeat(",0", 1<<20-8) + `]}`
 	storedLargest := request{"/api/orders", "largest", `{"id":"largest",` + largest[1:]}
 
+	store := func(s *server) { s.write(load{next: func(int) request { return storedLargest }, count: 1}) }
+	unfinishedHeaders := []byte("GET /healthz HTTP/1.1\r\nHost: localhost\r\n")
+	for i := range 3500 {
+		unfinishedHeaders = fmt.Appendf(unfinishedHeaders, "%x:b\r\n", i)
+	}
+
 	heading("Resident memory with SQLite and 1,024 callers", "Every caller", "Resident MB")
 	for _, c := range []struct {
 		name string
@@ -95,14 +108,35 @@ func BenchmarkMemoryBound(b *testing.B) {
 	}{
 		{"sends the largest order, over and over", func(s *server) {
 			for range *rounds {
-				s.stall(create(largest).appendTo(nil))
+				s.stall(create(largest).appendTo(nil, ""))
 			}
 		}},
-		{"sends 2 MiB of the smallest JSON values", func(s *server) { s.stall(create(densest).appendTo(nil)) }},
-		{"stops just short of the end of 2 MiB", func(s *server) { s.stall(create(largest).appendTo(nil)[:len(largest)]) }},
+		{"sends 2 MiB of the smallest JSON values", func(s *server) { s.stall(create(densest).appendTo(nil, "")) }},
+		{"stops just short of the end of 2 MiB", func(s *server) { s.stall(create(largest).appendTo(nil, "")[:len(largest)]) }},
 		{"asks for the largest order, and does not read it", func(s *server) {
-			s.write(load{next: func(int) request { return storedLargest }, count: 1})
-			s.stall(bytes.Repeat(request{path: "/api/orders/largest"}.appendTo(nil), 4))
+			store(s)
+			s.stall(bytes.Repeat(request{path: "/api/orders/largest"}.appendTo(nil, ""), 4))
+		}},
+		{"exports it, and does not read", func(s *server) {
+			store(s)
+			s.stall(bytes.Repeat(request{path: "/api/orders.csv?rows=lines"}.appendTo(nil, ""), 4))
+		}},
+		{"amends it", func(s *server) {
+			store(s)
+			for i := range api.DefaultMaxInFlight {
+				defer s.open(1, request{"/api/orders/largest/amend", keyOf(i), `{"expectedRevision":1,"note":"n"}`}.appendTo(nil, ""))()
+			}
+			time.Sleep(6 * time.Second)
+		}},
+		{"and 3,072 more, wait on the feed for it, and do not read", func(s *server) {
+			defer s.open(4096, request{path: "/api/events?wait=25&expand=order"}.appendTo(nil, ""))()
+			time.Sleep(time.Second)
+			store(s)
+			time.Sleep(6 * time.Second)
+		}},
+		{"and 8,976 more, send 3,500 short headers and never finish", func(s *server) {
+			defer s.open(10_000, unfinishedHeaders)()
+			time.Sleep(6 * time.Second)
 		}},
 	} {
 		s := onceward(b, "SQLite")

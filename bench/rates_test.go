@@ -6,11 +6,12 @@ import (
 	"regexp"
 	"slices"
 	"testing"
+	"time"
 
 	"onceward/internal/testkit/servertest"
 )
 
-var only = flag.String("only", "", "a pattern that picks the rows of BenchmarkRates, as WORK/CONTENDER")
+var only = flag.String("only", "", "a pattern that picks the rows of BenchmarkRates and BenchmarkAgainst, as WORK/SERVER")
 
 const floor = "Bare net/http"
 
@@ -23,7 +24,8 @@ func contenders(b *testing.B) []contender {
 	program := buildPeer(b)
 	peer := func(design, kind string) func() *server {
 		return func() *server {
-			return &server{b: b, isPeer: true, Process: servertest.StartProgram(b, program, "-design", design, "-store", newStore(b, kind))}
+			store := newStore(b, kind)
+			return &server{b: b, store: store, isPeer: true, Process: servertest.StartProgram(b, program, "-design", design, "-store", store)}
 		}
 	}
 	return []contender{
@@ -43,17 +45,19 @@ var workloads = []struct {
 	run  func(*server) outcome
 }{
 	{"Fresh creates", func(s *server) outcome { return s.write(load{next: createSmall, duration: *duration}) }},
-	{"Replays", func(s *server) outcome {
-		const keys = 2000
-		again := func(i int) request { return request{"/api/orders", keyOf(i % keys), smallOrder} }
-		s.write(load{next: again, count: keys})
-		return load{next: again, duration: *duration}.run(s.b, s.URL())
-	}},
+	{"Replays", replay},
 	{"Confirms", func(s *server) outcome {
 		drafts := s.write(load{next: createNamed, duration: *duration}).successes
 		return s.write(load{next: confirmNamed, count: drafts, duration: *duration})
 	}},
 	{"Invoices", func(s *server) outcome { return s.write(load{next: createInvoice, duration: *duration}) }},
+}
+
+func replay(s *server) outcome {
+	const keys = 2000
+	again := func(i int) request { return request{"/api/orders", keyOf(i % keys), smallOrder} }
+	s.write(load{next: again, count: keys})
+	return load{next: again, duration: *duration}.run(s.b, s.URL())
 }
 
 // BenchmarkRates gives every run a new process and an empty store. Contenders
@@ -68,7 +72,7 @@ func BenchmarkRates(b *testing.B) {
 		for range *rounds {
 			for _, c := range running {
 				s := c.start()
-				s.write(load{next: createSmall, duration: *duration / 4}) // To warm up.
+				s.write(load{next: createSmall, duration: time.Second / 2}) // To warm up.
 				o := work.run(s)
 				rates[c.name] = append(rates[c.name], o.rate())
 				p50s[c.name] = append(p50s[c.name], percentile(o.served, 50))

@@ -1,17 +1,22 @@
 package bench
 
 import (
+	"bufio"
+	"bytes"
 	"database/sql"
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
+	"os/exec"
+	"strings"
 	"testing"
 	"time"
 
 	_ "modernc.org/sqlite"
 
 	"onceward/internal/testkit"
+	"onceward/internal/testkit/pgtest"
+	"onceward/internal/testkit/servertest"
 )
 
 const fewOrders = 1000
@@ -22,7 +27,8 @@ func (s *server) fill(n int) *server {
 	s.write(load{count: n, next: func(i int) request {
 		body := smallOrder
 		if i < fewOrders {
-			body = orderOf(1, fmt.Sprintf(`"id":"N-%d","customer":{"id":"early-%d"},"status":%q,`, i, i%3, []string{"draft", "confirmed"}[i%2]))
+			body = orderOf(1, fmt.Sprintf(`"id":"N-%d","customer":{"id":"early-%[2]d","name":"Name%[3]d","email":"%[2]d@example.com"},"placedAt":"2020-01-01","status":%[4]q,`,
+				i, i%3, i%20, []string{"draft", "confirmed"}[i%2]))
 		}
 		return request{"/api/orders", keyOf(i), body}
 	}})
@@ -45,6 +51,14 @@ func (s *server) reads(orders int) []namedRead {
 		{"List by customer", get("/api/orders?customerId=early-1")},
 		{"List by both", get("/api/orders?status=draft&customerId=early-1")},
 		{"List by a common customer and a rare status", get("/api/orders?status=cancelled&customerId=C-77")},
+		{"Search for a rare word", get("/api/orders?q=name7")},
+		{"Search for a common word", get("/api/orders?q=sku")},
+		{"Search for both", get("/api/orders?q=name7+sku")},
+		{"List by e-mail address", get("/api/orders?email=1@example.com")},
+		{"List by dates", get("/api/orders?from=2020-01-01&to=2020-01-31")},
+		{"An old revision", func(i int) request {
+			return request{path: fmt.Sprintf("/api/orders/N-%d/revisions/1", (2*i+1)%fewOrders)}
+		}},
 		{"Feed, half-way", get("/api/events?cursor=" + deepFeed)},
 		{"Feed of one order", get("/api/events?orderId=N-7")},
 		{"Key look-up", func(i int) request { return request{path: "/api/requests/" + keyOf(i*7919%orders)} }},
@@ -53,11 +67,12 @@ func (s *server) reads(orders int) []namedRead {
 
 // BenchmarkScale sets a large store beside a small one.
 func BenchmarkScale(b *testing.B) {
-	for _, kind := range []string{"memory", "SQLite", "PostgreSQL"} {
+	for _, kind := range sqlKinds {
 		b.Run(kind, func(b *testing.B) {
 			small, large := onceward(b, kind).fill(fewOrders), onceward(b, kind).fill(*stored)
 			compareReads(kind, small, large)
 			small.finish()
+			exportAndCopy(b, kind, large)
 			if kind == "SQLite" {
 				compareWrites(b, large)
 				sweepUnderLoad(b, large)
@@ -68,6 +83,10 @@ func BenchmarkScale(b *testing.B) {
 }
 
 func compareReads(kind string, small, large *server) {
+	if kind == "PostgreSQL" { // As autovacuum soon would, in the middle of a measurement.
+		pgtest.Exec(small.b, small.store, "VACUUM ANALYZE")
+		pgtest.Exec(large.b, large.store, "VACUUM ANALYZE")
+	}
 	smallReads, largeReads := small.reads(fewOrders), large.reads(*stored)
 	heading("Reads on "+kind+", median ms", "Read", fmt.Sprint(fewOrders, " orders"), fmt.Sprint(*stored, " orders"), "Ratio")
 	for i, read := range smallReads {
@@ -83,10 +102,35 @@ func compareReads(kind string, small, large *server) {
 	}
 }
 
-func (s *server) fileMB(suffix string) float64 {
-	info, err := os.Stat(filepath.Join(s.Dir(), "orders.db"+suffix))
-	testkit.Must(s.b, err)
-	return float64(info.Size()) / 1e6
+// exportAndCopy restarts the server first, so that its peak memory is the export's.
+func exportAndCopy(b *testing.B, kind string, s *server) {
+	s.Stop(os.Interrupt)
+	target := newStore(b, map[string]string{"SQLite": "PostgreSQL", "PostgreSQL": "SQLite"}[kind])
+	copySeconds, copyMB := runMeasured(b, "the copy is complete", "copy", "-from", s.store, "-to", target)
+	start(b, servertest.Binary(b), target).discard()
+
+	s.Resume()
+	began := time.Now()
+	testkit.Equal(b, "rows", bytes.Count(s.read("/api/orders.csv"), []byte("\n")), 1+*stored)
+	heading("From "+kind, "Export, s", "Resident MB", "Copy to the other engine, s", "Resident MB")
+	fmt.Printf("| %.0f | %.0f | %.0f | %.0f |\n", time.Since(began).Seconds(), s.peakMB(), copySeconds, copyMB)
+}
+
+// runMeasured runs the program until it logs a phrase, and returns its time and its peak memory.
+func runMeasured(b *testing.B, until string, arguments ...string) (seconds, residentMB float64) {
+	command, began := exec.Command(servertest.Binary(b), arguments...), time.Now()
+	log, err := command.StderrPipe()
+	testkit.Must(b, err)
+	testkit.Must(b, command.Start())
+	defer func() { _, _ = command.Process.Signal(os.Interrupt), command.Wait() }()
+	lines, last := bufio.NewScanner(log), ""
+	for ; lines.Scan(); last = lines.Text() {
+		if residentMB = max(residentMB, peakMB(command.Process.Pid)); strings.Contains(lines.Text(), until) {
+			return time.Since(began).Seconds(), residentMB
+		}
+	}
+	b.Fatal("it ended with ", last)
+	return 0, 0
 }
 
 func compareWrites(b *testing.B, large *server) {
@@ -94,7 +138,7 @@ func compareWrites(b *testing.B, large *server) {
 	var emptyRates, largeRates samples
 	for range *rounds {
 		empty := onceward(b, "SQLite")
-		empty.write(load{next: createSmall, duration: *duration / 4})
+		empty.write(load{next: createSmall, duration: time.Second / 2})
 		emptyRates = append(emptyRates, empty.write(load{next: createSmall, duration: *duration}).rate())
 		empty.finish()
 		largeRates = append(largeRates, large.write(load{next: createSmall, duration: *duration}).rate())
@@ -106,9 +150,9 @@ func compareWrites(b *testing.B, large *server) {
 // sweepUnderLoad ages every key past its expiry, and then writes and reads until all are swept.
 func sweepUnderLoad(b *testing.B, s *server) {
 	s.Stop(os.Interrupt)
-	db, err := sql.Open("sqlite", filepath.Join(s.Dir(), "orders.db"))
+	db, err := sql.Open("sqlite", strings.TrimPrefix(s.store, "sqlite:"))
 	testkit.Must(b, err)
-	result, err := db.Exec("UPDATE requests SET expires_at = created_at")
+	result, err := db.Exec("UPDATE onceward_keys SET expires_at = expires_at / 2")
 	testkit.Must(b, errors.Join(err, db.Close()))
 	expired, _ := result.RowsAffected()
 	s.Resume()

@@ -1,7 +1,9 @@
 package bench
 
 import (
+	"database/sql"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -18,15 +20,17 @@ import (
 	"time"
 
 	"github.com/google/uuid"
+	_ "github.com/jackc/pgx/v5/stdlib"
 
 	"onceward/internal/testkit"
 	"onceward/internal/testkit/pgtest"
 	"onceward/internal/testkit/servertest"
+	"onceward/internal/tokens"
 )
 
 var (
-	rounds   = flag.Int("rounds", 9, "how often each measurement is taken")
-	duration = flag.Duration("duration", 2*time.Second, "how long each takes")
+	rounds   = flag.Int("rounds", 3, "how often each measurement is taken")
+	duration = flag.Duration("duration", 8*time.Second, "how long each takes")
 	stored   = flag.Int("stored", 1_000_000, "how many orders a large store holds")
 )
 
@@ -42,6 +46,7 @@ func TestMain(m *testing.M) {
 type server struct {
 	*servertest.Process
 	b         *testing.B
+	store     string
 	isPeer    bool
 	successes int
 }
@@ -49,7 +54,7 @@ type server struct {
 func newStore(b *testing.B, kind string) string {
 	switch kind {
 	case "SQLite":
-		return "sqlite:orders.db"
+		return "sqlite:" + filepath.Join(b.TempDir(), "orders.db")
 	case "PostgreSQL":
 		return pgtest.Database(b)
 	default:
@@ -58,7 +63,24 @@ func newStore(b *testing.B, kind string) string {
 }
 
 func onceward(b *testing.B, kind string, flags ...string) *server {
-	return &server{b: b, Process: servertest.Start(b, append([]string{"-store", newStore(b, kind), "-log-level", "warn"}, flags...)...)}
+	return start(b, servertest.Binary(b), newStore(b, kind), flags...)
+}
+
+func start(b *testing.B, program, store string, flags ...string) *server {
+	return &server{b: b, store: store, Process: servertest.StartProgram(b, program, append([]string{"-store", store, "-log-level", "warn"}, flags...)...)}
+}
+
+var sqlKinds = []string{"SQLite", "PostgreSQL"}
+
+// makeTokens returns a token file, and a token for each of so many owners: owner-0 and on.
+func makeTokens(b *testing.B, owners int) (file string, made []string) {
+	file = filepath.Join(b.TempDir(), "tokens")
+	for i := range owners {
+		token, err := tokens.Add(file, tokens.Caller{Owner: fmt.Sprint("owner-", i), Scopes: tokens.All})
+		testkit.Must(b, err)
+		made = append(made, token)
+	}
+	return file, made
 }
 
 func buildPeer(b *testing.B) string {
@@ -119,8 +141,25 @@ func (s *server) audit() {
 // finish audits the server and ends it, so that it takes nothing from the next.
 func (s *server) finish() {
 	s.audit()
+	s.discard()
+}
+
+// discard also removes the store, so that no vacuum or flush of it runs later.
+func (s *server) discard() {
 	s.Stop(os.Kill)
 	_ = os.RemoveAll(s.Dir())
+	if path, ok := strings.CutPrefix(s.store, "sqlite:"); ok {
+		_ = os.RemoveAll(filepath.Dir(path))
+	} else if strings.HasPrefix(s.store, "postgres") {
+		pgtest.Exec(s.b, s.store, "DROP SCHEMA public CASCADE; CHECKPOINT")
+	}
+}
+
+// fileMB is the size of the SQLite file, or with the suffix "-wal" of its log.
+func (s *server) fileMB(suffix string) float64 {
+	info, err := os.Stat(strings.TrimPrefix(s.store, "sqlite:") + suffix)
+	testkit.Must(s.b, err)
+	return float64(info.Size()) / 1e6
 }
 
 func numberAfter(label string, text []byte) float64 {
@@ -135,8 +174,10 @@ func numberAfter(label string, text []byte) float64 {
 func (s *server) metric(name string) float64 { return numberAfter(name, s.read("/metrics")) }
 
 // peakMB is the most resident memory that the process has had. It is 0 without Linux's /proc.
-func (s *server) peakMB() float64 {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", s.PID()))
+func (s *server) peakMB() float64 { return peakMB(s.PID()) }
+
+func peakMB(pid int) float64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
 	return numberAfter("VmHWM:", status) * 1024 / 1e6
 }
 
@@ -154,4 +195,16 @@ func (s samples) spread() string {
 
 func heading(title string, columns ...string) {
 	fmt.Printf("\n%s\n\n| %s |\n|%s\n", title, strings.Join(columns, " | "), strings.Repeat(" --- |", len(columns)))
+}
+
+// count reads one of the store's tables directly.
+func (s *server) count(table string) (rows int) {
+	driver, source := "pgx", s.store
+	if path, ok := strings.CutPrefix(s.store, "sqlite:"); ok {
+		driver, source = "sqlite", path
+	}
+	db, err := sql.Open(driver, source)
+	testkit.Must(s.b, err)
+	testkit.Must(s.b, errors.Join(db.QueryRow("SELECT count(*) FROM "+table).Scan(&rows), db.Close()))
+	return rows
 }

@@ -2,55 +2,87 @@ package bench
 
 import (
 	"fmt"
-	"runtime"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/uuid"
 
-	"onceward/internal/store"
-	"onceward/internal/store/memory"
-	"onceward/internal/store/storetest"
+	"onceward/internal/testkit"
 )
 
-// BenchmarkLines checks that an order costs in proportion to its lines.
+// oneOfEach returns a lines member for the order's lines from first to last.
+func oneOfEach(first, last int) string {
+	var lines []string
+	for line := first; line <= last; line++ {
+		lines = append(lines, fmt.Sprintf(`{"line":%d,"quantity":1}`, line))
+	}
+	return `"lines":[` + strings.Join(lines, ",") + `],`
+}
+
+func createConfirmed(id string, lines int) request {
+	return create(orderOf(lines, `"status":"confirmed","id":"`+id+`",`))
+}
+
+// BenchmarkLines checks that a step costs in proportion to its lines.
 func BenchmarkLines(b *testing.B) {
-	heading("One create of 500 and of 5,000 lines", "Store", "ms", "Ratio", "MB allocated", "Ratio")
-	for _, kind := range []string{"memory", "SQLite", "PostgreSQL"} {
+	heading("One step on 500 and on 5,000 lines", "Store", "Step", "ms", "Ratio", "MB allocated", "Ratio")
+	for _, kind := range sqlKinds {
 		s := onceward(b, kind)
-		var times, allocations [2]samples
-		for range *rounds {
-			for i, lines := range []int{500, 5000} {
-				const count, allocated = 30, "go_memstats_alloc_bytes_total"
-				body, before := orderOf(lines, customer), s.metric(allocated)
-				o := s.write(load{next: func(int) request { return create(body) }, callers: 1, count: count})
-				times[i], allocations[i] = append(times[i], percentile(o.served, 50)), append(allocations[i], (s.metric(allocated)-before)/count/1e6)
+		var times, allocations [3][2]samples
+		for range 10 * *rounds {
+			for size, lines := range []int{500, 5000} {
+				id, all := uuid.NewString(), oneOfEach(1, lines)
+				for i, r := range []request{createConfirmed(id, lines), step(id, "ship", 2, all), step(id, "return", 3, all)} {
+					const allocated = "go_memstats_alloc_bytes_total"
+					before := s.metric(allocated)
+					times[i][size] = append(times[i][size], s.once(r))
+					allocations[i][size] = append(allocations[i][size], (s.metric(allocated)-before)/1e6)
+				}
 			}
 		}
 		compare := func(s [2]samples) string {
 			return fmt.Sprintf("%.1f, %.1f | %.1f", s[0].median(), s[1].median(), s[1].median()/s[0].median())
 		}
-		fmt.Printf("| %s | %s | %s |\n", kind, compare(times), compare(allocations))
-		s.finish()
+		for i, name := range []string{"Create", "Ship", "Return"} {
+			fmt.Printf("| %s | %s | %s | %s |\n", kind, name, compare(times[i]), compare(allocations[i]))
+		}
+		s.discard()
 	}
 }
 
-// BenchmarkKeyBytes weighs the memory store's records, less their bodies and Locations.
-func BenchmarkKeyBytes(b *testing.B) {
-	heap := func() float64 {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		return float64(stats.HeapAlloc)
+// BenchmarkShipments ships an order of 500 lines, a line at a time.
+func BenchmarkShipments(b *testing.B) {
+	heading("Shipments of one order", "Store", "First, ms", "Hundredth, ms", "Ratio")
+	for _, kind := range sqlKinds {
+		s := onceward(b, kind)
+		var times [100]samples
+		for range 3 * *rounds {
+			id := uuid.NewString()
+			s.once(createConfirmed(id, 500))
+			for i := range times {
+				times[i] = append(times[i], s.once(step(id, "ship", 2+i, oneOfEach(i+1, i+1)+fmt.Sprintf(`"trackingNumber":"T%d",`, i))))
+			}
+		}
+		fmt.Printf("| %s | %.1f | %.1f | %.1f |\n", kind, times[0].median(), times[99].median(), times[99].median()/times[0].median())
+		s.discard()
 	}
-	s, before, answers := memory.New(nil), heap(), 0
-	for range *stored {
-		record := storetest.Record(uuid.NewString())
-		record.Key.Owner, record.CorrelationID = "default", uuid.NewString()
-		record.Response.Location, record.Response.Body = "/api/orders/"+uuid.NewString(), make([]byte, 352)
-		answers += len(record.Response.Location) + len(record.Response.Body)
-		storetest.Win(b, s, record, store.Change{})
+}
+
+// BenchmarkErasure erases 200 revisions of 1 MB, while another caller writes.
+func BenchmarkErasure(b *testing.B) {
+	heading("Erasing 200 revisions of 1 MB", "Store", "Its answer, ms", "Slowest other write, ms", "Resident MB")
+	for _, kind := range sqlKinds {
+		s := onceward(b, kind)
+		s.once(create(strings.ReplaceAll(orderOf(5000, `"id":"A",`+customer), "Stoneware", strings.Repeat("n", 105))))
+		for revision := 1; revision < 200; revision++ {
+			s.once(step("A", "amend", revision, `"note":"personal",`))
+		}
+		others := testkit.Start(func() outcome { return load{next: createSmall, callers: 1, duration: 25 * time.Second}.run(b, s.URL()) })
+		answer := s.once(step("A", "erase", 200, ""))
+		slowest := percentile(others().served, 100)
+		testkit.Equal(b, "erasures still under way", s.count("onceward_erasures"), 0)
+		fmt.Printf("| %s | %.0f | %.0f | %.0f |\n", kind, answer, slowest, s.peakMB())
+		s.discard()
 	}
-	fmt.Printf("\nMemory store: %.0f bytes for a key, beyond its answer\n", (heap()-before-float64(answers))/float64(*stored))
-	runtime.KeepAlive(s)
 }

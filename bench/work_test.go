@@ -2,6 +2,7 @@ package bench
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strings"
 
 	"github.com/google/uuid"
@@ -21,9 +22,17 @@ const customer = `"customer":{"id":"C-77"},`
 var smallOrder = orderOf(1, customer)
 
 // invoices are skewed as a wholesaler's are: mostly short, with a mean of 25 lines.
+// They draw on 3,000 products and 500 customers, since each word is indexed.
 var invoices = func() (bodies []string) {
-	for _, lines := range []int{1, 1, 3, 6, 11, 15, 20, 30, 48, 115} {
-		bodies = append(bodies, orderOf(lines, customer))
+	random := rand.New(rand.NewPCG(1, 0))
+	for i := range 1000 {
+		items := make([]string, []int{1, 1, 3, 6, 11, 15, 20, 30, 48, 115}[i%10])
+		for j := range items {
+			product := random.IntN(1 + random.IntN(3000))
+			items[j] = fmt.Sprintf(`{"sku":"%d","name":"Stoneware mug, glazed, no. %d","quantity":%d,"unitPrice":"%d.55"}`, 20000+product, product, 1+j%12, 2+j%9)
+		}
+		bodies = append(bodies, fmt.Sprintf(`{"currency":"GBP","customer":{"id":"%d"},"shippingAddress":{"country":"United Kingdom"},"items":[%s]}`,
+			12000+random.IntN(500), strings.Join(items, ",")))
 	}
 	return bodies
 }()
@@ -44,3 +53,12 @@ func confirmNamed(i int) request {
 func keyOf(i int) string { return uuid.NewMD5(uuid.Nil, fmt.Append(nil, i)).String() }
 
 func get(path string) func(int) request { return func(int) request { return request{path: path} } }
+
+func step(id, name string, revision int, members string) request {
+	return request{"/api/orders/" + id + "/" + name, uuid.NewString(), fmt.Sprintf(`{%s"expectedRevision":%d}`, members, revision)}
+}
+
+// once sends one request that makes an effect, and returns its time in milliseconds.
+func (s *server) once(r request) float64 {
+	return percentile(s.write(load{next: func(int) request { return r }, callers: 1, count: 1}).served, 50)
+}

@@ -1,0 +1,74 @@
+package bench
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"testing"
+	"time"
+
+	"onceward/internal/testkit/servertest"
+)
+
+// format1 is the last commit whose storage is format 1.
+const format1 = "35c3195"
+
+var against = flag.String("against", format1, "the commit that BenchmarkAgainst sets beside the working tree")
+
+func buildCommit(b *testing.B, commit string) string {
+	folder := b.TempDir()
+	command := exec.Command("sh", "-c", `git -C .. archive "$1" | tar -x -C "$2" && CGO_ENABLED=0 go build -C "$2" -o server ./cmd/server`, "sh", commit, folder)
+	if output, err := command.CombinedOutput(); err != nil {
+		b.Fatalf("building commit %s: %v: %s", commit, err, output)
+	}
+	return filepath.Join(folder, "server")
+}
+
+// BenchmarkAgainst runs another commit's build and this one in turns.
+func BenchmarkAgainst(b *testing.B) {
+	programs := [2]string{buildCommit(b, *against), servertest.Binary(b)}
+	heading("Requests a second", "Work", "Store", *against, "This build", "Ratio")
+	for _, work := range workloads {
+		for _, kind := range sqlKinds {
+			if !regexp.MustCompile(*only).MatchString(work.name + "/" + kind) {
+				continue
+			}
+			var rates, sizes [2]samples
+			for round := range *rounds {
+				for _, i := range []int{round % 2, 1 - round%2} {
+					s := start(b, programs[i], newStore(b, kind))
+					s.write(load{next: createInvoice, duration: time.Second / 2}) // To warm up.
+					rates[i] = append(rates[i], work.run(s).rate())
+					s.audit()
+					if s.Stop(os.Interrupt); kind == "SQLite" && work.name == "Invoices" {
+						sizes[i] = append(sizes[i], s.fileMB("")*1e6/float64(s.successes))
+					}
+					s.discard()
+				}
+			}
+			for title, figures := range map[string][2]samples{work.name: rates, "Bytes of file for an invoice": sizes} {
+				if figures[0] != nil {
+					fmt.Printf("| %s | %s | %s | %s | %.2f |\n", title, kind, figures[0].spread(), figures[1].spread(), figures[1].median()/figures[0].median())
+				}
+			}
+		}
+	}
+}
+
+// BenchmarkUpgrade has format 1's build fill a store, and this one upgrade it.
+func BenchmarkUpgrade(b *testing.B) {
+	program := buildCommit(b, format1)
+	heading(fmt.Sprint("Upgrading ", *stored, " one-line orders"), "Store", "Seconds", "Resident MB")
+	for _, kind := range sqlKinds {
+		old := start(b, program, newStore(b, kind)).fill(*stored)
+		old.Stop(os.Interrupt)
+		seconds, residentMB := runMeasured(b, "listening", "-addr", "127.0.0.1:0", "-store", old.store)
+		fmt.Printf("| %s | %.0f | %.0f |\n", kind, seconds, residentMB)
+		upgraded := start(b, servertest.Binary(b), old.store)
+		upgraded.successes = old.successes
+		upgraded.finish()
+	}
+}
