@@ -1,5 +1,6 @@
 // Package console embeds the browser pages: the console, the lab and the API
-// viewer. They use only the public API, and load nothing from another host.
+// viewer. They use only the public API, and load nothing from another host. All
+// their addresses are relative, so a proxy may serve them at any sub-path.
 package console
 
 import (
@@ -9,6 +10,8 @@ import (
 	"net/http"
 	"path"
 
+	"github.com/bojanz/currency"
+	"github.com/go-json-experiment/json"
 	"github.com/swaggest/swgui/v5emb"
 )
 
@@ -23,6 +26,7 @@ var contentTypes = map[string]string{
 	".html": "text/html; charset=utf-8",
 	".js":   "text/javascript; charset=utf-8",
 	".css":  "text/css; charset=utf-8",
+	".json": "application/json",
 	".svg":  "image/svg+xml",
 }
 
@@ -39,6 +43,7 @@ func Pages(withLab bool) map[string]http.Handler {
 		"/docs":                      page{"docs", "API", withLab}.render(),
 		"/docs/swagger-ui-bundle.js": viewerFiles,
 		"/docs/swagger-ui.css":       viewerFiles,
+		"/static/currencies.json":    serve(".json", currencyDigits()),
 	}
 	if withLab {
 		pages["/lab"] = page{"lab", "Lab", withLab}.render()
@@ -48,6 +53,15 @@ func Pages(withLab bool) map[string]http.Handler {
 		pages["/"+name] = serve(path.Ext(name), must(files.ReadFile(name)))
 	}
 	return pages
+}
+
+// currencyDigits lets the console round a running total as the server will.
+func currencyDigits() []byte {
+	digits := map[string]uint8{}
+	for _, code := range currency.GetCurrencyCodes() {
+		digits[code], _ = currency.GetDigits(code)
+	}
+	return must(json.Marshal(digits))
 }
 
 func (p page) render() http.Handler {
@@ -69,7 +83,7 @@ func serve(extension string, content []byte) http.Handler {
 	})
 }
 
-// must is for embedded files, which cannot fail to be read.
+// must is for what is built into the binary, which cannot fail to be read.
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)

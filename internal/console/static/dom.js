@@ -1,3 +1,5 @@
+import { isStrayPress } from "./press.js";
+
 /** @typedef {Node | string | false | undefined} Child */
 
 /**
@@ -12,18 +14,30 @@ export function el(tag, attributes = {}, ...children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value !== undefined && value !== false) element.setAttribute(name, value === true ? "" : value);
   }
-  element.append(...children.filter((child) => child !== undefined && child !== false));
+  replace(element, ...children);
   return element;
 }
 
 /**
+ * Replaces an element's children, leaving out those that are false or undefined.
+ * @param {Element} element
+ * @param {Child[]} children
+ */
+export function replace(element, ...children) {
+  element.replaceChildren(...children.filter((child) => child !== undefined && child !== false));
+}
+
+/**
  * @param {string} label
- * @param {() => void} onClick
+ * @param {() => void} onPress
  * @param {Record<string, string | boolean>} [attributes]
  */
-export function button(label, onClick, attributes = {}) {
+export function button(label, onPress, attributes = {}) {
   const element = el("button", { type: "button", class: "button", ...attributes }, label);
-  element.addEventListener("click", onClick);
+  const drawnAt = performance.now();
+  element.addEventListener("click", () => {
+    if (!isStrayPress(drawnAt)) onPress();
+  });
   return element;
 }
 
@@ -40,9 +54,21 @@ export function table(headings, rows) {
       el("tr", {}, ...row.map((cell, i) => el("td", { class: columns[i].align, "data-label": columns[i].label }, cell))))));
 }
 
-/** @param {[string, Child][]} pairs Those with no value are left out. */
-export function facts(pairs) {
-  return el("dl", { class: "facts" }, ...pairs.filter(([, value]) => value).map(([name, value]) =>
+/**
+ * Keeps long content within a box that the keyboard can scroll.
+ * @param {string} label
+ * @param {Child} content
+ */
+export function scrolling(label, content) {
+  return el("div", { class: "scroll", role: "region", "aria-label": label, tabindex: "0" }, content);
+}
+
+/**
+ * @param {[string, Child][]} pairs Those with no value are left out.
+ * @param {string} [className]
+ */
+export function facts(pairs, className = "facts") {
+  return el("dl", { class: className }, ...pairs.filter(([, value]) => value).map(([name, value]) =>
     el("div", {}, el("dt", {}, name), el("dd", {}, value))));
 }
 
@@ -73,9 +99,23 @@ export function badge(status) {
   return el("span", { class: "badge", "data-status": status }, status);
 }
 
-const dateFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+const localTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const utcDay = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
 
 /** @param {string} instant */
 export function time(instant) {
-  return el("time", { datetime: instant }, dateFormat.format(new Date(instant)));
+  return el("time", { datetime: instant, title: instant }, localTime.format(new Date(instant)));
+}
+
+/**
+ * Shows an order's date in UTC, as the date filters and the export have it.
+ * @param {string} instant
+ */
+export function day(instant) {
+  return el("time", { datetime: instant, title: instant }, utcDay.format(new Date(instant)));
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
 }

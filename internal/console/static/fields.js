@@ -1,99 +1,179 @@
-/** @import { Row } from "./values.js" */
-import { button, el } from "./dom.js";
-
-/**
- * @typedef {object} Field
- * @property {string} name
- * @property {string} label
- * @property {string} value
- * @property {string} [fault] What is wrong with the value.
- * @property {string} [hint]
- * @property {string} [inputmode]
- * @property {boolean} [multiline]
- */
-
-let fieldCount = 0;
-
-/**
- * @param {Field} spec
- * @param {(value: string) => void} onInput
- */
-export function field({ name, label, value, fault, hint, inputmode, multiline }, onInput) {
-  const id = `field-${++fieldCount}`;
-  const input = el(multiline ? "textarea" : "input", {
-    id, name, inputmode, placeholder: hint, autocomplete: "off", "aria-invalid": fault && "true", "aria-describedby": fault && `${id}-fault`,
-  });
-  input.value = value;
-  input.addEventListener("input", () => onInput(input.value));
-  return el("div", { class: "field" }, el("label", { for: id }, label), input, fault && el("p", { id: `${id}-fault`, class: "fault" }, fault));
-}
+/** @import { Child } from "./dom.js" */
+/** @import { Row, Texts } from "./values.js" */
+/** @import { Work } from "./work.js" */
+import { button, el, replace } from "./dom.js";
+import { namesUnder, rowNouns, specOf } from "./labels.js";
+import { blankCells } from "./values.js";
+import { rowOf } from "./work.js";
 
 const rowsPerPage = 25;
 
-/**
- * Edits rows in place, a page at a time, so that a long order stays quick.
- * @param {object} spec
- * @param {string} spec.member
- * @param {string} spec.noun
- * @param {Row[]} spec.rows
- * @param {{name: string, label: string, inputmode?: string}[]} spec.columns
- * @param {Map<string, string>} spec.faults By pointers such as /items/3/sku.
- * @param {() => void} onInput
- */
-export function rowsEditor({ member, noun, rows, columns, faults }, onInput) {
-  const container = el("div", { class: `rows ${member}` });
-  // Faults stay with their rows when others are removed.
-  const sentAs = new Map(rows.map((row, i) => [row, `/${member}/${i}`]));
-  const faulty = rows.filter((_, i) => [...faults.keys()].some((pointer) => `${pointer}/`.startsWith(`/${member}/${i}/`)));
+/** Makes a form's inputs, which write what is typed into its work. */
+export class Fields {
+  #work;
+  #onChange;
+
+  /** @type {Map<string, (index: number) => void>} Draws the page that holds a row. */
+  #drawPage = new Map();
 
   /**
-   * @param {Row} row
-   * @param {number} index
+   * @param {Work} work
+   * @param {() => void} onChange
    */
-  function drawRow(row, index) {
-    const fault = faults.get(sentAs.get(row) ?? "none");
-    return el("div", { class: "row", role: "group", "aria-label": `${noun} ${index + 1}`, "data-index": String(index) },
-      el("span", { class: "index muted", "aria-hidden": "true" }, String(index + 1)),
-      ...columns.map(({ name, label, inputmode }) => field(
-        { name: `/${member}/${index}/${name}`, label, inputmode, value: row[name] ?? "", fault: faults.get(`${sentAs.get(row)}/${name}`) },
-        (value) => {
-          row[name] = value;
-          onInput();
-        })),
-      button("Remove", () => {
-        rows.splice(index, 1);
-        onInput();
-        reveal(Math.min(index, rows.length - 1));
-      }, { "aria-label": `Remove ${noun} ${index + 1}` }),
-      fault && el("p", { class: "fault" }, fault));
+  constructor(work, onChange) {
+    this.#work = work;
+    this.#onChange = onChange;
   }
 
-  /** @param {number} index A row that the page must hold. */
-  function draw(index) {
-    const pages = Array.from({ length: Math.ceil(rows.length / rowsPerPage) }, (_, page) => page * rowsPerPage);
-    const start = Math.max(0, index - index % rowsPerPage);
-    const pager = el("select", {}, ...pages.map((first) => {
-      const page = rows.slice(first, first + rowsPerPage);
-      const marked = page.some((row) => faulty.includes(row)) ? " (has wrong values)" : "";
-      return el("option", { value: String(first), selected: first === start }, `${first + 1} to ${first + page.length} of ${rows.length}${marked}`);
-    }));
-    pager.addEventListener("change", () => {
-      draw(Number(pager.value));
-      container.querySelector("select")?.focus();
+  /** @param {string[]} pointers */
+  grid(...pointers) {
+    return el("div", { class: "grid" }, ...pointers.map((pointer) => this.field(pointer)));
+  }
+
+  /** @param {string} member Such as "customer". */
+  group(member) {
+    return this.grid(...namesUnder(`/${member}`).map((name) => `/${member}/${name}`));
+  }
+
+  /** @param {string} pointer */
+  field(pointer) {
+    return this.#input(pointer, this.#work.values.fields, pointer);
+  }
+
+  /**
+   * @param {"items" | "metadata"} member
+   * @param {Row} row
+   * @param {string} column
+   */
+  cell(member, row, column) {
+    return this.#input(`/${member}/${row.key}/${column}`, row.cells, column);
+  }
+
+  /**
+   * Types for the person.
+   * @param {Texts} texts By field: a line's quantity, or one that is in no row.
+   */
+  fill(texts) {
+    const { values } = this.#work;
+    for (const [name, text] of Object.entries(texts)) {
+      const { index } = rowOf(name, values);
+      if (index < 0) values.fields[name] = text;
+      else values.items[index].cells.quantity = text;
+      const input = inputNamed(name);
+      if (input) input.value = text;
+      this.#clearFault(name);
+    }
+    this.#changed();
+  }
+
+  /**
+   * Takes the person to a field, on whichever page of rows it is.
+   * @param {string} name
+   */
+  reveal(name) {
+    const { member, index } = rowOf(name, this.#work.values);
+    if (index >= 0) this.#drawPage.get(member)?.(index);
+    inputNamed(name)?.focus();
+  }
+
+  /**
+   * Shows rows a page at a time, so that a long order stays quick.
+   * @param {"items" | "metadata"} member
+   * @param {(row: Row, index: number) => Child[]} drawRow
+   * @param {Child} action
+   */
+  pagedRows(member, drawRow, action) {
+    const rows = this.#work.values[member];
+    const [page, pager] = [el("div", { class: "page" }), el("select")];
+    const pagerLabel = el("label", { class: "pager" }, "Showing", pager);
+    /** @param {number} index */
+    const draw = (index) => {
+      const start = Math.max(0, index - index % rowsPerPage);
+      replace(page, ...rows.slice(start, start + rowsPerPage).map((row, i) =>
+        el("div", { class: "row", role: "group", "aria-label": `${rowNouns[member]} ${start + i + 1}` },
+          el("span", { class: "index muted", "aria-hidden": "true" }, String(start + i + 1)), ...drawRow(row, start + i))));
+      const starts = rows.map((_, i) => i).filter((i) => i % rowsPerPage === 0);
+      replace(pager, ...starts.map((first) =>
+        el("option", { value: String(first), selected: first === start }, `${first + 1} to ${Math.min(first + rowsPerPage, rows.length)} of ${rows.length}`)));
+      pagerLabel.hidden = starts.length < 2;
+    };
+    pager.addEventListener("change", () => draw(Number(pager.value)));
+    this.#drawPage.set(member, draw);
+    draw(0);
+    return el("div", { class: `rows ${member}`, tabindex: "-1" }, page, el("div", { class: "actions" }, action, pagerLabel));
+  }
+
+  /**
+   * Rows that can be added and removed.
+   * @param {"items" | "metadata"} member
+   */
+  editableRows(member) {
+    const rows = this.#work.values[member];
+    const noun = rowNouns[member].toLowerCase();
+    const columns = namesUnder(`/${member}/*`);
+    /** @param {number} index */
+    const show = (index) => {
+      this.#changed();
+      this.#drawPage.get(member)?.(index);
+      (inputNamed(`/${member}/${rows[index]?.key}/${columns[0]}`) ?? container).focus();
+    };
+    const add = () => {
+      const key = Math.max(this.#work.base[member].length, ...rows.map((row) => row.key + 1));
+      show(rows.push({ key, cells: blankCells(member) }) - 1);
+    };
+    /** @param {number} index */
+    const remove = (index) => {
+      const [{ key }] = rows.splice(index, 1);
+      for (const column of columns) this.#clearFault(`/${member}/${key}/${column}`);
+      show(Math.min(index, rows.length - 1));
+    };
+    const container = this.pagedRows(member, (row, index) => [
+      ...columns.map((column) => this.cell(member, row, column)),
+      button("Remove", () => remove(index), { "aria-label": `Remove ${noun} ${index + 1}` }),
+    ], button(`Add ${noun}`, add));
+    return container;
+  }
+
+  /**
+   * @param {string} name
+   * @param {Texts} holder
+   * @param {string} property Where in holder the text is.
+   */
+  #input(name, holder, property) {
+    const { label, kind, hint } = specOf(name) ?? {};
+    const fault = this.#work.faults[name];
+    // An <input> would drop a line break from text that has one.
+    const input = el(kind === "long" || /[\r\n]/.test(holder[property]) ? "textarea" : "input", {
+      id: `field${name}`, name, placeholder: hint, autocomplete: "off",
+      inputmode: kind === "amount" ? "decimal" : kind === "quantity" && "numeric",
+      "aria-invalid": fault && "true", "aria-describedby": fault && `fault${name}`,
     });
-    container.replaceChildren(
-      ...rows.slice(start, start + rowsPerPage).map((row, i) => drawRow(row, start + i)),
-      el("div", { class: "actions" },
-        button(`Add ${noun}`, () => reveal(rows.push({}) - 1), { "data-repeats": true }),
-        pages.length > 1 && el("label", { class: "pager" }, "Showing", pager)));
+    input.value = holder[property];
+    input.addEventListener("input", () => {
+      holder[property] = input.value;
+      this.#clearFault(name);
+      this.#changed();
+    });
+    return el("div", { class: "field" }, el("label", { for: input.id }, label), input, fault && el("p", { id: `fault${name}`, class: "fault" }, fault));
   }
 
-  /** @param {number} index */
-  function reveal(index) {
-    draw(index);
-    /** @type {HTMLElement | null} */ (container.querySelector(`[data-index="${index}"] input, .actions button`))?.focus();
+  /** @param {string} name */
+  #clearFault(name) {
+    delete this.#work.faults[name];
+    inputNamed(name)?.removeAttribute("aria-invalid");
+    document.getElementById(`fault${name}`)?.remove();
   }
 
-  draw(rows.indexOf(faulty[0]));
-  return container;
+  /** A fault that belongs to no field may be mended by any change. */
+  #changed() {
+    for (const name of Object.keys(this.#work.faults)) {
+      if (!specOf(name)) delete this.#work.faults[name];
+    }
+    this.#onChange();
+  }
+}
+
+/** @param {string} name */
+function inputNamed(name) {
+  return /** @type {HTMLInputElement | null} */ (document.getElementById(`field${name}`));
 }

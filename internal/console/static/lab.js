@@ -1,7 +1,9 @@
-/** @import { Step } from "./run.js" */
-import { button, byId, callout, el, facts, table } from "./dom.js";
+/** @import { Counts, Step } from "./run.js" */
+import { button, byId, callout, el, facts, messageOf, replace, table } from "./dom.js";
 import { Run } from "./run.js";
 import { scenarios } from "./scenarios.js";
+import { caller, hasScope } from "./session.js";
+import { signedOutView, startSession } from "./signin.js";
 
 /**
  * @param {Step} step
@@ -31,20 +33,28 @@ function timeline(steps) {
       step.revision ? `expects ${step.revision}` : "none",
       el("code", {}, step.correlationId),
       el("div", {}, el("span", { class: `badge ${tone}` }, text),
-        order && el("a", { class: "order", href: `/#/orders/${order.id}` }, `order …${order.id.slice(-6)}, revision ${order.revision}`)),
+        order && el("a", { class: "order", href: `./#/orders/${order.id}` }, `order …${order.id.slice(-6)}, revision ${order.revision}`)),
     ];
   }));
 }
 
-/** @param {{operations: number, attempts: number, effects: number}} [counts] */
-function counters(counts) {
-  const list = facts([
-    ["Logical operations", String(counts?.operations ?? "–")],
-    ["Attempts", String(counts?.attempts ?? "–")],
-    ["Business effects", String(counts?.effects ?? "–")],
-  ]);
-  list.className = counts && counts.effects > counts.operations ? "counters too-many" : "counters";
-  return list;
+/** @param {Counts} counts */
+function counters({ operations, attempts, effects }) {
+  return facts(
+    [["Logical operations", String(operations)], ["Attempts", String(attempts)], ["Business effects", String(effects ?? "?")]],
+    (effects ?? 0) > operations ? "counters too-many" : "counters");
+}
+
+/** @param {(run: Run) => Promise<void>} play */
+async function outcomeOf(play) {
+  const run = new Run();
+  try {
+    const counts = await run.count(play);
+    const unread = counts.feedFailure && callout("doubt", "The effects could not be read from the feed", el("p", {}, counts.feedFailure));
+    return [el("div", { class: "timeline stack" }, timeline(run.steps), unread), counters(counts)];
+  } catch (error) {
+    return [callout("bad", "The order that it works on could not be prepared", el("p", {}, messageOf(error)))];
+  }
 }
 
 /**
@@ -52,27 +62,21 @@ function counters(counts) {
  * @param {number} index
  */
 function scenarioCard({ title, shows, play }, index) {
-  const drawing = el("div", { class: "timeline" });
-  const tally = el("div", { role: "status" });
-  let running = false;
-  const start = button("Run", async () => {
-    if (running) return;
-    running = true;
-    tally.replaceChildren(counters());
-    try {
-      const run = new Run();
-      tally.replaceChildren(counters(await run.count(play)));
-      drawing.replaceChildren(timeline(run.steps));
-    } catch (error) {
-      drawing.replaceChildren(el("div", { role: "alert" }, callout("bad", "It could not run", el("p", {}, /** @type {Error} */ (error).message))));
-    }
-    start.textContent = "Run again";
-    running = false;
-  }, { class: "button primary", "aria-describedby": `title-${index}` });
+  const [control, result] = [el("div"), el("div", { class: "result", role: "status", tabindex: "-1" })];
+  /** @param {string} label Each run gets a new button, so a double press cannot start two. */
+  function offer(label) {
+    replace(control, hasScope("write") && button(label, async () => {
+      replace(control, el("p", { class: "muted" }, "Running…"));
+      result.focus({ preventScroll: true });
+      replace(result, ...await outcomeOf(play));
+      offer("Run again");
+    }, { class: "button primary", "aria-describedby": `title-${index}` }));
+  }
+  offer("Run");
 
   return el("section", { class: "card scenario", id: `scenario-${index + 1}` },
-    el("div", { class: "heading" }, el("div", {}, el("h2", { id: `title-${index}` }, `${index + 1}. ${title}`), el("p", { class: "muted" }, shows)), start),
-    el("div", { class: "result" }, drawing, tally));
+    el("div", { class: "heading" }, el("div", {}, el("h2", { id: `title-${index}` }, `${index + 1}. ${title}`), el("p", { class: "muted" }, shows)), control),
+    result);
 }
 
 const ideas = [
@@ -81,8 +85,13 @@ const ideas = [
   ["Correlation ID", "Which conversation is this? Tracing only."],
 ];
 
-byId("view").append(el("div", { class: "stack" },
-  el("h1", {}, "Lab"),
-  el("p", { class: "muted" }, "Each scenario sends real requests to this server. Business effects are read back from its event feed."),
-  el("div", { class: "ideas" }, ...ideas.map(([name, question]) => el("p", { class: "card" }, el("strong", {}, name), question))),
-  ...scenarios.map(scenarioCard)));
+function labView() {
+  return el("div", { class: "stack" },
+    el("h1", {}, "Lab"),
+    el("p", { class: "muted" }, "Each scenario sends real requests to this server. Business effects are read back from its event feed."),
+    !hasScope("write") && callout("plain", "Your token cannot run these", el("p", {}, "They make orders, which needs a token with the scope write.")),
+    el("div", { class: "ideas" }, ...ideas.map(([name, question]) => el("p", { class: "card" }, el("strong", {}, name), question))),
+    ...scenarios.map(scenarioCard));
+}
+
+await startSession(() => replace(byId("view"), caller ? labView() : signedOutView()));

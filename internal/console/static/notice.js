@@ -1,87 +1,112 @@
-// Tells the person what became of an intention, and takes them where it leads.
+// Sends an intention, and tells the person what became of it.
 
-/** @import { Intention, Outcome, Wish } from "./intention.js" */
-import { button, byId, callout, el } from "./dom.js";
-import { act, giveUp, retry } from "./intention.js";
-import { go, lockWrites, orderRoute } from "./router.js";
-import { forgetTyped } from "./typed.js";
+/** @import { Intention, Outcome } from "./intention.js" */
+/** @import { Body } from "./types.js" */
+import { button, byId, callout, el, replace } from "./dom.js";
+import { begin, giveUp, pending, retry, send } from "./intention.js";
+import { markSeen } from "./review.js";
+import { currentRoute, lockWrites, moveTo, orderRoute } from "./router.js";
+import { markFaults, workSlot } from "./work.js";
 
-/** @param {Wish} wish */
-export function submit(wish) {
-  try {
-    const outcome = act(wish);
-    if (outcome) follow(wish, outcome);
-  } catch {
-    show(callout("bad", "Nothing was sent", el("p", {}, "The browser has no room to keep the request, so it could not be retried safely.")));
+/**
+ * While one intention is pending, as on a double click, there is no second.
+ * @param {Omit<Intention, "key">} details
+ */
+export function submit(details) {
+  if (pending()) return;
+  const intention = begin(details);
+  if (intention) {
+    void follow(intention, send);
+  } else {
+    announce(callout("bad", "Nothing was sent", el("p", {}, "The browser has no room to keep the request, so it could not be retried safely.")));
   }
+}
+
+/**
+ * Shows a notice, and takes the person to it.
+ * @param {HTMLElement} content
+ */
+export function announce(content) {
+  replace(byId("notice"), content);
+  byId("notice").focus();
+  scrollTo(0, 0);
 }
 
 /**
  * @param {Intention} intention
  * @param {string} why
  */
-export function showDoubt(intention, why) {
-  show(callout("doubt", `${intention.label}: the outcome is unknown`,
+export function doubtNotice(intention, why) {
+  return callout("doubt", `${intention.label}: the outcome is unknown`,
     el("p", {}, why),
     el("p", {}, "It may or may not have taken effect. Retry sends the same request with the same key, so it cannot happen twice. ",
       "Give up voids the key, and tells you which way it went."),
     el("p", { class: "muted" }, "Key ", el("code", {}, intention.key)),
     el("div", { class: "actions" },
-      button("Retry", () => follow(intention, retry(intention)), { class: "button primary" }),
-      button("Give up", () => follow(intention, giveUp(intention))))));
+      button("Retry", () => follow(intention, retry), { class: "button primary" }),
+      button("Give up", () => follow(intention, giveUp))));
 }
-
-/** @param {HTMLElement} content */
-function show(content) {
-  byId("notice").replaceChildren(content);
-  byId("notice").focus();
-  scrollTo(0, 0);
-}
-
-const successes = {
-  done: ["done", ""],
-  replayed: ["done (replayed)", "An earlier attempt had taken effect, and this answer is its replay. The order has been read again, as it may have moved on."],
-  "too-late": ["it had already taken effect", "It was too late to give up. This is the order as it is now."],
-};
 
 /**
- * @param {Wish} wish
- * @param {Promise<Outcome>} running
+ * @param {Intention} intention
+ * @param {(intention: Intention) => Promise<Outcome>} run
  */
-async function follow({ label }, running) {
+async function follow(intention, run) {
   lockWrites();
-  show(callout("plain", `${label}: sending…`));
-  const outcome = await running;
-  const { kind, intention, body } = outcome;
+  announce(callout("plain", `${intention.label}: sending…`));
+  const outcome = await run(intention);
+  const notice = noticeOf(intention, outcome);
+  replace(byId("notice"), notice);
+  if (outcome.kind === "unknown") return;
 
-  if (kind === "unknown") {
-    showDoubt(intention, body.detail ?? "");
-  } else if (kind === "voided") {
-    await go(intention.route);
-    show(callout("plain", `${label}: given up`, el("p", {}, "It did not take effect, and now it cannot.")));
-  } else if (kind === "refused") {
-    await go(intention.route, outcome);
-    show(callout("bad", `${label}: nothing was changed`, ...explain(outcome)));
-  } else {
-    forgetTyped(intention.route);
-    await go(orderRoute(body.order?.id ?? ""));
-    const [title, text] = successes[kind];
-    show(callout("good", `${label}: ${title}`, text !== "" && el("p", {}, text)));
+  const orderPage = orderRoute(intention.orderId);
+  const tookEffect = "revision" in outcome;
+  if (tookEffect) {
+    workSlot(intention.route).clear();
+    markSeen(intention.orderId, outcome.revision);
+  } else if (outcome.kind === "refused") {
+    markFaults(intention, outcome.body);
+  }
+
+  if (currentRoute() === intention.route || currentRoute() === orderPage) {
+    await moveTo(tookEffect ? orderPage : currentRoute());
+  } else { // The person has gone on to something else, and stays there.
+    notice.classList.add("elsewhere");
+    notice.append(el("div", { class: "actions" },
+      el("a", { class: "button", href: tookEffect ? orderPage : intention.route }, tookEffect ? "Open that order" : "Go back to it"),
+      button("Dismiss", () => notice.remove())));
+    lockWrites();
   }
 }
 
-/** @param {Outcome} refusal */
-function explain({ body }) {
-  switch (body.error) {
-    case "order_changed":
-      return [el("p", {}, "The order is no longer the version that you reviewed.")];
-    case "order_exists":
-      return [el("p", {}, "That order ID is taken. ", el("a", { href: orderRoute(body.order?.id ?? "") }, "Open the order that has it"), ".")];
-    case "invalid_order":
-      return (body.errors ?? []).map((fault) => el("p", {}, fault.detail));
-    case "invalid_request":
-      return [el("p", {}, "Some values are wrong. Each is marked below.")];
-    default:
-      return [el("p", {}, body.detail)];
+/**
+ * @param {Intention} intention
+ * @param {Outcome} outcome
+ */
+function noticeOf(intention, outcome) {
+  const { label } = intention;
+  switch (outcome.kind) {
+    case "done":
+      return callout("good", `${label}: done`);
+    case "replayed":
+      return callout("good", `${label}: done (replayed)`, el("p", {}, "An earlier attempt had taken effect, and this answer is its replay."));
+    case "earlier":
+      return callout("good", `${label}: it had already taken effect`, el("p", {}, `It was done once, and made revision ${outcome.revision}.`));
+    case "voided":
+      return callout("plain", `${label}: given up`, el("p", {}, "It did not take effect, and now it cannot."));
+    case "refused":
+      return callout("bad", `${label}: nothing was changed`, ...explain(outcome.body));
+    case "unknown":
+      return doubtNotice(intention, outcome.body.detail ?? "");
   }
+}
+
+/** @param {Body} refusal */
+function explain({ error, cause, detail, errors = [], order }) {
+  if (error === "order_changed" && cause === "revision") return [el("p", {}, "The order is no longer the version that you reviewed.")];
+  if (error === "order_exists" && order) {
+    return [el("p", {}, "That order ID is taken. ", el("a", { href: orderRoute(order.id) }, "Open the order that has it"), ".")];
+  }
+  if (error === "invalid_order") return errors.map((fault) => el("p", {}, fault.detail));
+  return error === "invalid_request" ? [] : [el("p", {}, detail)]; // The form lists wrong values itself.
 }

@@ -1,70 +1,70 @@
+// No step is offered on a revision that has changed since the person last saw the order.
+
+/** @import { Change } from "./changes.js" */
 /** @import { Child } from "./dom.js" */
-/** @import { Item, Order } from "./types.js" */
-import { button, callout, el, table } from "./dom.js";
-import { labels, valuesOf } from "./values.js";
+/** @import { Order } from "./types.js" */
+import { readRevision } from "./api.js";
+import { orderChanges } from "./changes.js";
+import { button, byId, callout, el, replace, scrolling, table } from "./dom.js";
+import { pending } from "./intention.js";
+import { draw } from "./router.js";
+import { Slot } from "./storage.js";
 
 /**
- * Shows what differs from the version that was reviewed, and asks for a fresh review.
- * @param {Order} reviewed
+ * @param {string} id
+ * @returns {Slot<number>}
+ */
+const seenSlot = (id) => new Slot("seen", id);
+
+/**
+ * Returns the revision that the person last saw. At first sight, that is this one.
+ * @param {Order} order
+ */
+export function lastSeen({ id, revision }) {
+  if (seenSlot(id).get() === undefined) seenSlot(id).set(revision);
+  return seenSlot(id).get() ?? revision;
+}
+
+/**
+ * Notes a revision that the person's own step made.
+ * @param {string} id
+ * @param {number} revision
+ */
+export function markSeen(id, revision) {
+  seenSlot(id).set(Math.max(revision, seenSlot(id).get() ?? 0));
+}
+
+/**
+ * Shows how the order differs from the revision that was seen, and asks for a fresh review.
+ * @param {number} seen
  * @param {Order} current
- * @param {(() => void) | undefined} accept Left out if there is no way to go on.
+ * @param {() => void} [onAccept]
  * @param {Child[]} notes
  */
-export function reviewPanel(reviewed, current, accept, ...notes) {
-  const rows = differences(reviewed, current);
+export async function reviewPanel(seen, current, onAccept, ...notes) {
+  const before = await readRevision(current.id, seen);
+  const changes = before && orderChanges(before, current);
+  const accept = () => {
+    seenSlot(current.id).set(current.revision);
+    onAccept?.();
+    if (!pending()) replace(byId("notice"));
+    void draw();
+  };
   const panel = callout("doubt", "This order has changed since you reviewed it",
-    el("div", { class: "scroll", role: "region", "aria-label": "Differences", tabindex: "0" },
-      rows.length === 0
-        ? el("p", {}, `It is now revision ${current.revision}, with the same contents.`)
-        : table(["What", `Was (revision ${reviewed.revision})`, `Now (revision ${current.revision})`], rows)),
+    !changes && el("p", {}, `The server no longer holds revision ${seen}, so read the whole order again.`),
+    changes?.length === 0 && el("p", {}, `It is now revision ${current.revision}, with the same contents.`),
+    changes && changesTable(changes, `Was (revision ${seen})`, `Now (revision ${current.revision})`),
     ...notes,
-    accept && el("div", { class: "actions" }, button(`I have reviewed revision ${current.revision}`, accept, { class: "button primary" })));
+    el("div", { class: "actions" }, button(`I have reviewed revision ${current.revision}`, accept, { class: "button primary" })));
   panel.id = "review";
   return panel;
 }
 
 /**
- * @param {Order} order
- * @returns {Map<string, string>}
+ * @param {Change[]} changes
+ * @param {string} was
+ * @param {string} now
  */
-function byLabel(order) {
-  const { fields, metadata } = valuesOf(order);
-  const described = new Map([["Status", order.status]]);
-  for (const [pointer, label] of Object.entries(labels)) described.set(label, fields[pointer]);
-  for (const { name, value } of metadata) described.set(`Metadata: ${name}`, value);
-  return described.set("Cancel reason", order.cancelReason ?? "").set("Total", order.total);
-}
-
-/**
- * @param {Order} reviewed
- * @param {Order} current
- */
-function differences(reviewed, current) {
-  const [before, after] = [byLabel(reviewed), byLabel(current)];
-  const members = [...new Set([...before.keys(), ...after.keys()])].map((label) => [label, before.get(label) ?? "", after.get(label) ?? ""]);
-  return [...changedLines(reviewed.items.map(describe), current.items.map(describe)), ...members]
-    .filter(([, was, is]) => was !== is)
-    .map(([label, was, is]) => [label, was || "(none)", is || "(none)"]);
-}
-
-/** @param {Item} item */
-function describe({ quantity, sku, name, unitPrice }) {
-  return `${quantity} × ${sku}${name ? ` (${name})` : ""} at ${unitPrice}`;
-}
-
-/**
- * Pairs up lines, so that one added or removed does not show all after it as changed.
- * @param {string[]} before
- * @param {string[]} after
- */
-function changedLines(before, after) {
-  const rows = [];
-  for (let b = 0, a = 0; b < before.length || a < after.length;) {
-    const stays = after.includes(before[b], a);
-    const wasThere = before.includes(after[a], b);
-    if (stays && !wasThere) rows.push([`Line ${a + 1}, added`, "", after[a++]]);
-    else if (wasThere && !stays) rows.push([`Line ${b + 1}, removed`, before[b++], ""]);
-    else rows.push([`Line ${a + 1}`, before[b++] ?? "", after[a++] ?? ""]);
-  }
-  return rows;
+export function changesTable(changes, was, now) {
+  return changes.length > 0 && scrolling("Changes", table(["What", was, now], changes.map((change) => change.map((text) => text || "(none)"))));
 }

@@ -1,56 +1,100 @@
-/** @import { Outcome } from "./intention.js" */
-import { button, byId, callout, el } from "./dom.js";
+import { button, byId, callout, el, messageOf, replace } from "./dom.js";
 import { pending } from "./intention.js";
+import { Slot } from "./storage.js";
 
-/**
- * Draws a route. refusal is the answer that has just sent the person back to it.
- * @typedef {(route: string, refusal?: Outcome) => Promise<HTMLElement>} View
- */
+/** @typedef {(route: string) => Promise<HTMLElement>} View */
 
 /** @type {View} */
 let view;
-let latest = 0;
+let latestDrawing = 0;
 
-/** @param {string} id */
-export function orderRoute(id) {
-  return `#/orders/${encodeURIComponent(id)}`;
+/** The route whose page is on the screen. It is empty while one is loading. */
+let shownRoute = "";
+
+/** @returns {Slot<{route: string, top: number, leftFor: string}>} Where the person last was in the list. */
+const listPlace = () => new Slot("list");
+
+export function currentRoute() {
+  return location.hash || "#/";
+}
+
+/**
+ * @param {string} id
+ * @param {string} [step]
+ */
+export function orderRoute(id, step) {
+  return `#/orders/${encodeURIComponent(id)}${step ? `/${step}` : ""}`;
+}
+
+/** Returns the list's route with the filter and the page that it last had. */
+export function lastListRoute() {
+  return listPlace().get()?.route ?? "#/";
 }
 
 /** @param {View} appView */
 export function startRouter(appView) {
   view = appView;
-  addEventListener("hashchange", async () => {
-    if (!pending()) byId("notice").replaceChildren();
-    await draw();
-    byId("view").querySelector("h1")?.focus();
+  history.scrollRestoration = "manual";
+  addEventListener("pagehide", rememberListPlace);
+  addEventListener("hashchange", () => {
+    if (!pending()) replace(byId("notice"));
+    void draw();
   });
-  return draw();
 }
 
 /**
- * Goes to a route, or draws it afresh, and leaves the notice as it is.
+ * Puts another route in the current one's place, so that Back skips a form that is done with.
  * @param {string} route
- * @param {Outcome} [refusal]
  */
-export function go(route, refusal) {
-  if (route !== location.hash) history.pushState(null, "", route);
-  return draw(refusal);
+export function moveTo(route) {
+  history.replaceState(null, "", route);
+  return draw();
 }
 
-/** Nothing else may be written while an intention is pending. */
-export function lockWrites() {
-  const locked = pending() !== null;
-  for (const controls of document.querySelectorAll("fieldset.writes")) controls.toggleAttribute("disabled", locked);
-}
+/** Reads the current route's page afresh. The old page goes at once, so that nothing on it can be pressed. */
+export async function draw() {
+  const drawing = ++latestDrawing;
+  const route = currentRoute();
+  rememberListPlace();
+  shownRoute = "";
+  replace(byId("view"), el("p", { class: "muted loading", role: "status" }, "Loading…"));
 
-/** @param {Outcome} [refusal] */
-async function draw(refusal) {
-  const turn = ++latest;
-  const content = await view(location.hash || "#/", refusal).catch((/** @type {Error} */ error) =>
-    el("div", { role: "alert" }, callout("bad", "This could not be shown", el("p", {}, error.message),
-      el("div", { class: "actions" }, button("Try again", () => draw(refusal)), el("a", { class: "button", href: "#/" }, "All orders")))));
-  if (turn !== latest) return; // The person has moved on meanwhile.
-  byId("view").replaceChildren(content);
+  const content = await view(route).catch(failureView);
+  if (drawing !== latestDrawing) return; // The person has moved on meanwhile.
+  replace(byId("view"), content);
+  shownRoute = route;
   document.title = `${content.querySelector("h1")?.textContent ?? "Orders"} · Onceward`;
   lockWrites();
+  takePlaceIn(content);
+}
+
+/** While an intention is pending, nothing else may be sent, and the form that it came from may not change. */
+export function lockWrites() {
+  const intention = pending();
+  for (const control of document.querySelectorAll("[data-writes]")) control.toggleAttribute("disabled", intention !== undefined);
+  byId("view").classList.toggle("locked", intention !== undefined);
+  document.querySelector("fieldset.form")?.toggleAttribute("disabled", intention?.route === shownRoute);
+}
+
+function rememberListPlace() {
+  if (/^#\/(\?|$)/.test(shownRoute)) listPlace().set({ route: shownRoute, top: scrollY, leftFor: currentRoute() });
+}
+
+/**
+ * Sets the focus and the scroll position. The focus never goes to a button, where a second Enter would press it.
+ * @param {HTMLElement} content
+ */
+function takePlaceIn(content) {
+  const place = listPlace().get();
+  const resumed = place?.route === shownRoute ? place : undefined;
+  const openedLink = [...content.querySelectorAll("a")].find((link) => link.hash === resumed?.leftFor);
+  const target = openedLink ?? /** @type {HTMLElement | null} */ (content.querySelector("#faults:not(:empty)") ?? content.querySelector("h1"));
+  target?.focus({ preventScroll: true });
+  scrollTo(0, resumed?.top ?? 0);
+}
+
+/** @param {unknown} error */
+function failureView(error) {
+  return el("div", { role: "alert" }, callout("bad", "This could not be shown", el("p", {}, messageOf(error)),
+    el("div", { class: "actions" }, button("Try again", draw), el("a", { class: "button", href: "#/" }, "All orders"))));
 }

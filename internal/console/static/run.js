@@ -1,7 +1,9 @@
 // One run of a lab scenario, against the real server.
 
-/** @import { Answer } from "./api.js" */
-import { call, followFeed, randomHex } from "./api.js";
+/** @import { Answer } from "./http.js" */
+import { call, read, readEvents } from "./api.js";
+import { messageOf } from "./dom.js";
+import { randomHex } from "./http.js";
 
 /**
  * @typedef {object} Attempt
@@ -26,7 +28,13 @@ import { call, followFeed, randomHex } from "./api.js";
  * @property {Answer} [answer] Left out if it was lost.
  */
 
-let endOfFeed = "";
+/**
+ * @typedef {object} Counts
+ * @property {number} operations
+ * @property {number} attempts
+ * @property {number} [effects] Left out if the feed could not be read.
+ * @property {string} [feedFailure]
+ */
 
 export class Run {
   #id = randomHex(4);
@@ -37,17 +45,20 @@ export class Run {
   /**
    * Plays a scenario, and reads its effects back from the event feed.
    * @param {(run: Run) => Promise<void>} play
+   * @returns {Promise<Counts>}
    */
   async count(play) {
-    // A server that has restarted may not hold the cursor's event.
-    const cursor = await followFeed({ cursor: endOfFeed }).catch(() => followFeed({}));
+    const feedBefore = read("api/events?cursor=latest");
+    await Promise.allSettled([feedBefore]); // The scenario is worth playing even without the feed.
     await play(this);
     const attempts = this.steps.filter((step) => step.intention);
-    let effects = 0;
-    endOfFeed = await followFeed({ cursor }, ({ idempotencyKey }) => {
-      if (attempts.some((step) => step.key === idempotencyKey)) effects++;
-    });
-    return { operations: new Set(attempts.map((step) => step.intention)).size, attempts: attempts.length, effects };
+    const counts = { operations: new Set(attempts.map((step) => step.intention)).size, attempts: attempts.length };
+    try {
+      const events = await readEvents({ cursor: (await feedBefore).nextCursor });
+      return { ...counts, effects: events.filter((event) => attempts.some((step) => step.key === event.idempotencyKey)).length };
+    } catch (error) {
+      return { ...counts, feedFailure: messageOf(error) };
+    }
   }
 
   /**
@@ -55,7 +66,7 @@ export class Run {
    * @param {Attempt["body"]} order
    */
   async prepare(order) {
-    const { body } = await call({ method: "POST", path: "/api/orders", body: JSON.stringify(order), key: this.#key("setup") });
+    const { body } = await call({ method: "POST", path: "api/orders", body: JSON.stringify(order), key: this.#key("setup") });
     if (!body.order) throw new Error(body.detail);
     return body.order;
   }
@@ -79,7 +90,7 @@ export class Run {
    */
   async voidKey(label, key, trace) {
     const step = this.#begin(label, key, trace);
-    step.answer = await call({ method: "POST", path: `/api/requests/${step.key}/void`, correlationId: step.correlationId });
+    step.answer = await call({ method: "POST", path: `api/requests/${step.key}/void`, correlationId: step.correlationId });
     step.end = performance.now();
   }
 

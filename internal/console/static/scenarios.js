@@ -3,7 +3,7 @@
 /** @param {number} quantity */
 const order = (quantity) => ({ currency: "GBP", note: "Made in the lab", items: [{ sku: "MUG", name: "Stoneware mug", quantity, unitPrice: "6.50" }] });
 
-const twoMugs = { intention: "Order two mugs", path: "/api/orders", body: order(2) };
+const twoMugs = { intention: "Order two mugs", path: "api/orders", body: order(2) };
 
 /** @type {{title: string, shows: string, play: (run: Run) => Promise<void>}[]} */
 export const scenarios = [
@@ -17,7 +17,7 @@ export const scenarios = [
   },
   {
     title: "The mistake: a new key for a retry",
-    shows: "A new key says that this is a new intention, so one wish becomes two orders.",
+    shows: "A new key says that this is a new intention, so what was meant once is ordered twice.",
     async play(run) {
       await run.send("Send the order", { ...twoMugs, key: "A", trace: "1", loseAnswer: true });
       await run.send("Retry, new key", { ...twoMugs, key: "B", trace: "2" });
@@ -54,8 +54,8 @@ export const scenarios = [
       const { id, revision } = await run.prepare(order(2));
       const body = { expectedRevision: revision };
       await Promise.all([
-        run.send("One confirms", { intention: "Confirm", path: `/api/orders/${id}/confirm`, body, key: "A", trace: "1" }),
-        run.send("The other cancels", { intention: "Cancel", path: `/api/orders/${id}/cancel`, body, key: "B", trace: "2" }),
+        run.send("One confirms", { intention: "Confirm", path: `api/orders/${id}/confirm`, body, key: "A", trace: "1" }),
+        run.send("The other cancels", { intention: "Cancel", path: `api/orders/${id}/cancel`, body, key: "B", trace: "2" }),
       ]);
     },
   },

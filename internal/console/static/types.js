@@ -7,7 +7,13 @@
  * @property {number} quantity
  * @property {string} unitPrice
  * @property {string} total
+ * @property {string} [tax]
+ * @property {string} [discount]
  */
+
+/** @typedef {{line: number, quantity: number}} Line */
+/** @typedef {{number: number, at: string, lines: Line[], carrier?: string, trackingNumber?: string}} Shipment */
+/** @typedef {{number: number, at: string, lines?: Line[], refund?: string, reason?: string}} Return */
 
 /**
  * @typedef {object} Summary
@@ -18,6 +24,7 @@
  * @property {Record<string, string>} [customer]
  * @property {string} total
  * @property {number} [itemCount] Only in a list.
+ * @property {string} [placedAt]
  * @property {string} createdAt
  * @property {string} updatedAt
  */
@@ -28,11 +35,16 @@
  * @property {string} subtotal
  * @property {string} [shipping]
  * @property {string} [tax]
+ * @property {string} [includedTax]
  * @property {string} [discount]
+ * @property {Record<string, string>} [billingAddress]
  * @property {Record<string, string>} [shippingAddress]
  * @property {Record<string, string>} [metadata]
  * @property {string} [note]
+ * @property {Shipment[]} [shipments]
+ * @property {Return[]} [returns]
  * @property {string} [cancelReason]
+ * @property {string} [erasedAt]
  */
 
 /** @typedef {Summary & Details} Order */
@@ -42,11 +54,13 @@
  * @property {string} type
  * @property {number} revision
  * @property {string} at
+ * @property {string} [actor]
  * @property {string} [idempotencyKey]
  * @property {string} [correlationId]
  */
 
-/** @typedef {{detail: string, pointer?: string}} Fault */
+/** @typedef {{owner: string, name: string, scopes: string[]}} Caller */
+/** @typedef {{detail: string, pointer?: string, parameter?: string}} Fault */
 
 /**
  * The members of any answer, success or problem.
@@ -56,8 +70,10 @@
  * @property {OrderEvent[]} [events]
  * @property {string} [nextCursor]
  * @property {{state: string, response?: {body: Body}}} [request]
+ * @property {string} [owner]
+ * @property {Blob} [file] An export.
  * @property {string} [error]
- * @property {string} [title]
+ * @property {string} [cause]
  * @property {string} [detail]
  * @property {boolean} [retryable]
  * @property {Fault[]} [errors]

@@ -1,72 +1,38 @@
-// An order as a form holds it: every value is text, named by its JSON Pointer.
+// An order as a form holds it, where every value is text, and the members that it is sent as.
 
 /** @import { Order } from "./types.js" */
+import { groupLabels, namesUnder, specOf } from "./labels.js";
+import { parseQuantity } from "./money.js";
 
-/** @typedef {Record<string, string>} Row */
-/** @typedef {{fields: Row, items: Row[], metadata: Row[]}} Values */
-
-/** @type {Record<string, string>} */
-export const labels = {
-  "/id": "Order ID",
-  "/currency": "Currency",
-  "/customer/id": "Customer ID",
-  "/customer/name": "Customer name",
-  "/customer/email": "Email",
-  "/shippingAddress/name": "Recipient",
-  "/shippingAddress/line1": "Address line 1",
-  "/shippingAddress/line2": "Address line 2",
-  "/shippingAddress/city": "City",
-  "/shippingAddress/region": "Region",
-  "/shippingAddress/postalCode": "Postal code",
-  "/shippingAddress/country": "Country",
-  "/shipping": "Shipping",
-  "/tax": "Tax",
-  "/discount": "Discount",
-  "/note": "Note",
-};
-
-/** @param {string} member */
-export function pointersUnder(member) {
-  return Object.keys(labels).filter((pointer) => pointer.startsWith(`/${member}/`));
-}
-
-/** @param {string} pointer */
-const lastName = (pointer) => pointer.slice(pointer.lastIndexOf("/") + 1);
+/** @typedef {Record<string, string>} Texts */
 
 /**
- * @param {Partial<Order>} order
- * @returns {Values}
+ * @typedef {object} Row
+ * @property {number} key Stays the same when other rows are removed. It begins as the row's index.
+ * @property {Texts} cells
  */
-export function valuesOf({ id, currency, shipping, tax, discount, note, customer, shippingAddress, items = [], metadata = {} }) {
-  /** @type {Row} */
-  const fields = {};
-  for (const [name, value] of Object.entries({ id, currency, shipping, tax, discount, note })) fields[`/${name}`] = value ?? "";
-  for (const [name, object] of Object.entries({ customer, shippingAddress })) {
-    for (const pointer of pointersUnder(name)) fields[pointer] = object?.[lastName(pointer)] ?? "";
-  }
-  return {
-    fields,
-    items: items.map(({ sku, name = "", quantity, unitPrice }) => ({ sku, name, quantity: String(quantity), unitPrice })),
-    metadata: Object.entries(metadata).map(([name, value]) => ({ name, value })),
-  };
+
+/** @typedef {{fields: Texts, items: Row[], metadata: Row[]}} Values Fields are named by their JSON Pointers. */
+
+/** @type {("items" | "metadata")[]} */
+export const rowMembers = ["items", "metadata"];
+
+/** @param {Texts[]} cellsOfEach */
+export function rowsOf(cellsOfEach) {
+  return cellsOfEach.map((cells, key) => ({ key, cells }));
+}
+
+/** @param {"items" | "metadata"} member */
+export function blankCells(member) {
+  return Object.fromEntries(namesUnder(`/${member}/*`).map((name) => [name, ""]));
 }
 
 /**
- * The members to send. The server takes "" for absent, and is the judge of the rest.
- * @param {Values} values
+ * Leaves out the rows in which nothing is typed.
+ * @param {Row[]} rows
  */
-export function membersOf({ fields, items, metadata }) {
-  /** @param {string} member */
-  const object = (member) => Object.fromEntries(pointersUnder(member).map((pointer) => [lastName(pointer), fields[pointer]]));
-  return {
-    ...Object.fromEntries(["id", "currency", "shipping", "tax", "discount"].map((name) => [name, fields[`/${name}`].trim()])),
-    customer: object("customer"),
-    shippingAddress: object("shippingAddress"),
-    items: items.map(({ sku = "", name = "", quantity = "", unitPrice = "" }) =>
-      ({ sku, name, quantity: /^\s*\d{1,9}\s*$/.test(quantity) ? Number(quantity) : 0, unitPrice: unitPrice.trim() })),
-    note: fields["/note"],
-    metadata: Object.fromEntries(metadata.map(({ name = "", value = "" }) => [name, value])),
-  };
+export function filled(rows) {
+  return rows.filter(({ cells }) => Object.values(cells).some((text) => text !== ""));
 }
 
 /**
@@ -74,38 +40,85 @@ export function membersOf({ fields, items, metadata }) {
  * @param {T} a
  * @param {T} b
  */
-const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
-
-/**
- * Only what the person changed, so that an edit replaces nothing else.
- * @param {Values} before
- * @param {Values} after
- */
-export function changedMembers(before, after) {
-  const old = new Map(Object.entries(membersOf(before)));
-  return Object.fromEntries(Object.entries(membersOf(after)).filter(([name, value]) => !same(value, old.get(name))));
+export function same(a, b) {
+  return JSON.stringify(a) === JSON.stringify(b);
 }
 
 /**
- * Keeps what the person changed, and takes the rest from the order as it is now.
- * @param {Values} reviewed
- * @param {Values} typed
- * @param {Values} current
- * @returns {{values: Values, clashes: string[]}} Clashes are what both have changed.
+ * @param {Partial<Order>} order
+ * @returns {Values}
  */
-export function rebase(reviewed, typed, current) {
-  /** @type {string[]} */
-  const clashes = [];
-  /**
-   * @template T
-   * @param {string} label
-   * @param {(values: Values) => T} part
-   */
-  function choose(label, part) {
-    if (same(part(typed), part(reviewed))) return part(current);
-    if (!same(part(current), part(reviewed)) && !same(part(current), part(typed))) clashes.push(label);
-    return part(typed);
+export function valuesOf(order) {
+  const { currency, placedAt, shipping, tax, discount, includedTax, note, customer, billingAddress, shippingAddress } = order;
+  /** @type {Texts} */
+  const fields = {};
+  for (const [name, text] of Object.entries({ currency, placedAt, shipping, tax, discount, includedTax, note })) fields[`/${name}`] = text ?? "";
+  for (const [member, group] of Object.entries({ customer, billingAddress, shippingAddress })) {
+    for (const name of namesUnder(`/${member}`)) fields[`/${member}/${name}`] = group?.[name] ?? "";
   }
-  const fields = Object.fromEntries(Object.entries(labels).map(([pointer, label]) => [pointer, choose(label, (v) => v.fields[pointer])]));
-  return { values: { fields, items: choose("Items", (v) => v.items), metadata: choose("Metadata", (v) => v.metadata) }, clashes };
+  return {
+    fields,
+    items: rowsOf((order.items ?? []).map(({ sku, name = "", quantity, unitPrice, tax = "", discount = "" }) =>
+      ({ sku, name, quantity: String(quantity), unitPrice, tax, discount }))),
+    metadata: rowsOf(Object.entries(order.metadata ?? {}).map(([name, value]) => ({ name, value }))),
+  };
+}
+
+/** @typedef {Record<string, string | number>} Flat */
+/** @typedef {Record<string, string | Flat | Flat[] | undefined>} Members */
+
+/**
+ * Text is sent as it was typed. The server takes "" for absent.
+ * @param {string} pointer
+ * @param {string} text
+ */
+function toSend(pointer, text) {
+  const kind = specOf(pointer)?.kind;
+  return kind === "amount" || kind === "code" ? text.trim() : text;
+}
+
+/**
+ * Returns the members that the fields stand for, without the rows.
+ * @param {Texts} fields
+ */
+export function fieldMembers(fields) {
+  /** @type {Members} */
+  const members = {};
+  for (const [pointer, text] of Object.entries(fields)) {
+    const member = pointer.split("/")[1];
+    members[member] ??= member in groupLabels
+      ? Object.fromEntries(namesUnder(`/${member}`).map((name) => [name, fields[`/${member}/${name}`]]))
+      : toSend(pointer, text);
+  }
+  return members;
+}
+
+/**
+ * @param {Values} values
+ * @returns {Members}
+ */
+export function orderMembers({ fields, items, metadata }) {
+  return {
+    ...fieldMembers(fields),
+    items: filled(items).map(({ cells }) => ({
+      ...Object.fromEntries(Object.entries(cells).map(([name, text]) => [name, toSend(`/items/*/${name}`, text)])),
+      quantity: parseQuantity(cells.quantity) ?? cells.quantity,
+    })),
+    metadata: metadataOf(metadata),
+  };
+}
+
+/** @param {Row[]} rows */
+export function metadataOf(rows) {
+  return Object.fromEntries(filled(rows).map(({ cells }) => [cells.name, cells.value]));
+}
+
+/**
+ * Returns only what the person changed, so that nothing else is replaced.
+ * @template T
+ * @param {Record<string, T>} before
+ * @param {Record<string, T>} after
+ */
+export function changed(before, after) {
+  return Object.fromEntries(Object.entries(after).filter(([name, value]) => !same(value, before[name])));
 }

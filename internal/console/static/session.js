@@ -1,0 +1,62 @@
+// Who the page acts as. A page serves one owner for as long as it is loaded. To
+// act as another it starts afresh, so nothing on it can cross between owners.
+
+/** @import { Caller } from "./types.js" */
+import { attempt } from "./http.js";
+
+/** Servers at two sub-paths of one host share the browser's storage, so each has a prefix. */
+export const storagePrefix = `onceward:${new URL(".", location.href).pathname}:`;
+
+const tokenKey = `${storagePrefix}token`;
+const storedToken = () => sessionStorage.getItem(tokenKey) ?? "";
+
+export let token = storedToken();
+
+/** @type {Caller | undefined} Undefined until the server has named an owner. */
+export let caller;
+
+/** @param {string} scope */
+export function hasScope(scope) {
+  return caller?.scopes.includes(scope) ?? false;
+}
+
+/**
+ * Asks the server whose token this is, and uses it only if the server knows it.
+ * @param {string} candidate
+ * @returns {Promise<{result: "signed-in" | "restarting" | "unknown-token" | "failed", detail?: string}>}
+ */
+export async function signIn(candidate) {
+  const { status, body } = await attempt({ method: "GET", path: "api/me" }, candidate);
+  if (status !== 200) return { result: status === 401 ? "unknown-token" : "failed", detail: body.detail };
+
+  sessionStorage.setItem(tokenKey, candidate);
+  const named = /** @type {Caller} */ (body);
+  if (caller && caller.owner !== named.owner) {
+    leaveOwner();
+    return { result: "restarting" };
+  }
+  [token, caller] = [candidate, named];
+  return { result: "signed-in" };
+}
+
+export function signOut() {
+  sessionStorage.removeItem(tokenKey);
+  leaveOwner();
+}
+
+/** The route is dropped, as it may name an order or a search of the owner who is leaving. */
+function leaveOwner() {
+  history.replaceState(null, "", location.pathname);
+  restart();
+}
+
+/** Loads the page again. It is hidden first, so that nothing can be pressed meanwhile. */
+export function restart() {
+  document.body.hidden = true;
+  location.reload();
+}
+
+// Back and Forward can bring a page back to life as it was, with the token that it had then.
+addEventListener("pageshow", (event) => {
+  if (event.persisted && token !== storedToken()) restart();
+});
