@@ -1,58 +1,20 @@
 package console_test
 
 import (
-	"net/http"
-	"path/filepath"
 	"testing"
-
-	"github.com/chromedp/chromedp"
+	"time"
 
 	"onceward/internal/api"
+	"onceward/internal/store/memory"
 	"onceward/internal/testkit"
-	"onceward/internal/testkit/apitest"
-	"onceward/internal/tokens"
 )
-
-// onOrder opens a page of the draft A.
-func onOrder(t *testing.T, suffix string) *tab {
-	b := newTab(t)
-	b.Create("setup", apitest.DraftWith(`"id":"A","customer":{"name":"Old name"}`)).Is(201)
-	b.open("/#/orders/A" + suffix)
-	return b
-}
-
-func TestADoubleClickIsOneIntention(t *testing.T) {
-	b := newTab(t)
-	b.open("/#/new")
-	b.fill("/currency", "GBP", "/items/0/sku", "MUG", "/items/0/quantity", "2", "/items/0/unitPrice", "6.50")
-	release := make(chan struct{})
-	b.suffer(func(w http.ResponseWriter, deliver func(http.ResponseWriter)) {
-		<-release
-		deliver(w)
-	})
-	x, y := b.find("body", "Create draft")
-	b.do("double clicking", chromedp.MouseClickXY(x, y), chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
-	evaluate[chromedp.Void](b, `document.querySelector("form").requestSubmit()`) // Even past the disabled button.
-	close(release)
-	b.shows("#notice", "Create an order: done")
-	b.sent(1)
-
-	// The answer is quicker than the second click, which finds Fulfill where Confirm was.
-	b.click("Confirm")
-	b.shows("#state", "confirmed")
-	x, y = b.find("body", "Fulfill")
-	b.do("the second click", chromedp.MouseClickXY(x, y, chromedp.ClickCount(2)))
-	testkit.Equal(t, "an intention is pending", evaluate[bool](b, `"onceward:intention" in sessionStorage`), false)
-	b.sent(2)
-	b.Stored(1, 2)
-}
 
 func TestALostAnswerAReloadAndARetry(t *testing.T) {
 	b := onOrder(t, "")
 	b.suffer(loseAnswer, badGateway)
 	b.click("Confirm")
 	b.shows("#notice", "the outcome is unknown")
-	testkit.Equal(t, "other writes are locked", evaluate[bool](b, `document.querySelector("fieldset").disabled`), true)
+	b.lacks("[data-writes]:enabled")
 	b.Step("meanwhile", "A", "fulfill", 2).Is(200)
 
 	b.reload()
@@ -61,7 +23,7 @@ func TestALostAnswerAReloadAndARetry(t *testing.T) {
 	b.shows("#notice", "No answer came")
 	b.click("Retry")
 	b.shows("#notice", "done (replayed)")
-	b.shows("#state", "fulfilled revision 3")
+	b.shows("#review", "Status confirmed fulfilled")
 	if sent := b.sent(3); sent[1] != sent[0] || sent[2] != sent[0] || sent[0].key == "" {
 		t.Errorf("the retries differ from the original: %v", sent)
 	}
@@ -73,6 +35,7 @@ func TestGivingUpOnWhatHadTakenEffect(t *testing.T) {
 	b.suffer(loseAnswer, badGateway)
 	b.click("Confirm")
 	b.click("Give up")
+	testkit.Eventually(t, "the void is sent", func() bool { return b.faultsLeft() == 0 })
 	b.shows("#notice", "the outcome is unknown") // The void got no answer either.
 	b.click("Give up")
 	b.shows("#notice", "it had already taken effect")
@@ -87,6 +50,7 @@ func TestGivingUpOnWhatHadNotKeepsWhatWasTyped(t *testing.T) {
 	b.suffer(badGateway)
 	b.click("Create draft")
 	b.shows("#notice", "the outcome is unknown")
+	b.lacks(".form input:enabled")
 	b.reload()
 	b.click("Give up")
 	b.shows("#notice", "It did not take effect, and now it cannot")
@@ -95,73 +59,74 @@ func TestGivingUpOnWhatHadNotKeepsWhatWasTyped(t *testing.T) {
 
 	b.holds("/note", "Ring twice")
 	b.click("Create draft")
-	b.shows("#notice", "Create an order: done")
+	b.shows("#notice", ": done")
 	b.Stored(1, 1)
 }
 
-func TestAnEditInConflictNeedsAFreshReviewAndLosesNothing(t *testing.T) {
-	b := onOrder(t, "/edit")
-	b.fill("/note", "Mine", "/customer/email", "mine@example.com")
-	b.Edit("A", 1, `"note":"Theirs","customer":{"name":"New name"},
-		"items":[{"sku":"CUP","quantity":1,"unitPrice":"1"},{"sku":"MUG","quantity":2,"unitPrice":"6.50"}]`).Is(200)
-	b.click("Save")
-	b.shows("#review", "Line 1, added (none) 1 × CUP at 1.00 Customer name Old name New name Note (none) Theirs Total 13.00 14.00", "replaces their change: Note.")
-	testkit.Equal(t, "Save is disabled", evaluate[bool](b, `document.querySelector("form .primary").disabled`), true)
+func TestAfterItsKeyHasExpiredADoubtIsSettledFromHistory(t *testing.T) {
+	for _, settle := range []string{"Retry", "Give up"} {
+		t.Run(settle, func(t *testing.T) {
+			var clock testkit.Clock
+			b := newTab(t, func(c *api.Config) {
+				kept := memory.New(nil)
+				kept.Now = clock.Now
+				c.Store, c.Now, c.KeyRetention = kept, clock.Now, time.Hour
+			})
+			b.open("/#/new")
+			b.fill("/id", "\b", "/currency", "GBP", "/items/0/sku", "MUG", "/items/0/quantity", "1", "/items/0/unitPrice", "1")
+			for i, step := range []string{"Create draft", "Confirm"} {
+				b.suffer(loseAnswer)
+				b.click(step)
+				b.shows("#notice", "the outcome is unknown")
+				clock.Advance(2 * time.Hour)
 
-	b.click("I have reviewed revision 2")
-	b.holds("/customer/name", "New name")
-	b.holds("/note", "Mine")
-	b.sent(1)
-	b.click("Save")
-	b.shows("#state", "revision 3")
-	sent := b.sent(2)
-	testkit.Equal(t, "the key is new", sent[1].key != sent[0].key, true)
-	b.Get("/api/orders/A").Has("order/customer", `{"email":"mine@example.com","name":"New name"}`).Has("order/note", "Mine").Has("order/total", "14.00")
+				b.sufferReads("/api/events", badGateway)
+				b.click(settle)
+				b.shows("#notice", "the outcome is unknown", "history could not be read")
+				b.sufferReads("/api/events", nil)
+				b.click(settle)
+				b.shows("#notice", "it had already taken effect")
+				b.Stored(1, i+1)
+			}
+		})
+	}
 }
 
-func TestAStepInConflictNeedsAFreshReview(t *testing.T) {
-	b := onOrder(t, "")
-	b.click("Cancel…")
-	b.fill("/reason", "Too dear")
-	b.Edit("A", 1, `"discount":5`).Is(200)
-	b.click("Cancel this order")
-	b.shows("#review", "Discount (none) 5.00")
-	testkit.Equal(t, "steps are offered", evaluate[bool](b, `!!document.querySelector("fieldset")`), false)
-	b.click("I have reviewed revision 2")
-	b.sent(1)
-	b.click("Cancel this order")
-	b.shows("#state", "cancelled revision 3")
-	b.Get("/api/orders/A").Has("order/cancelReason", "Too dear")
-}
+func TestEachStepSurvivesAConflictAndALostAnswer(t *testing.T) {
+	for _, step := range []struct {
+		link, button string
+		typed        []string
+		path, want   string
+		history      string
+	}{
+		{"Amend", "Save", []string{"/billingAddress/phone", "021 000"}, "order/billingAddress/phone", "021 000", "Bill to, Phone (none) 021 000"},
+		{"Ship…", "Record the shipment", []string{"/items/0/quantity", "1", "/trackingNumber", " TN-2 "}, "order/shipments/1/trackingNumber", "TN-2", "Shipment 2 (none) 1 × MUG, TN-2"},
+		{"Return…", "Record the return", []string{"/items/0/quantity", "1", "/refund", "6.5"}, "order/returns/0/refund", "6.50", "Return 1 (none) 1 × MUG, refund 6.50"},
+		{"Fulfill…", "Fulfill this order", nil, "order/status", "fulfilled", "Status confirmed fulfilled"},
+		{"Cancel…", "Cancel this order", []string{"/reason", "Late"}, "order/cancelReason", "Late", "Cancel reason (none) Late"},
+		{"Erase…", "Erase the personal data", nil, "order/customer", "", "Personal data erased"},
+	} {
+		t.Run(step.button, func(t *testing.T) {
+			b := newTab(t)
+			created := b.Create("setup", `{"id":"A","status":"confirmed","currency":"GBP","customer":{"name":"Old name"},"items":[{"sku":"MUG","quantity":5,"unitPrice":"6.50"}]}`)
+			shipped := b.Act(created, "ship", `"lines":[{"line":1,"quantity":2}]`).Is(200)
+			b.open("/#/orders/A")
+			b.click(step.link)
+			b.control("body", step.button)
+			b.fill(step.typed...)
+			b.Act(shipped, "amend", `"note":"Theirs"`).Is(200)
+			b.click(step.button)
+			b.shows("#review", "Note (none) Theirs")
+			b.lacks("[data-writes]")
 
-func withToken(t *testing.T) (*tab, string) {
-	path := filepath.Join(t.TempDir(), "tokens")
-	token, err := tokens.Add(path, tokens.Grant{Owner: "shop"})
-	testkit.Must(t, err)
-	file, err := tokens.Load(path)
-	testkit.Must(t, err)
-	return newTab(t, func(c *api.Config) { c.Tokens = file }), token
-}
-
-func TestTheTokenPrompt(t *testing.T) {
-	b, token := withToken(t)
-	b.As(token).Create("setup", apitest.DraftWith(`"id":"A"`))
-	b.open("/#/orders/A")
-	b.shows("dialog", "needs a token")
-	b.fill("token", "wrong\r")
-	b.shows("dialog", "does not know that token")
-	b.fill("token", token+"\r")
-	b.shows("#state", "draft")
-	b.reload()
-
-	// A retry that is refused for its token says nothing of the attempt before it.
-	b.suffer(loseAnswer)
-	b.click("Confirm")
-	b.shows("#notice", "the outcome is unknown")
-	evaluate[chromedp.Void](b, `sessionStorage.setItem("onceward:token", "revoked")`)
-	b.click("Retry")
-	b.click("Not now")
-	b.click("Retry")
-	b.fill("token", token+"\r")
-	b.shows("#notice", "done (replayed)")
+			b.click("I have reviewed revision 4")
+			b.suffer(loseAnswer)
+			b.click(step.button)
+			b.click("Retry")
+			b.shows("#notice", "done (replayed)")
+			b.shows("#history li", "5.", step.history)
+			b.Get("/api/orders/A").Has(step.path, step.want).Has("order/revision", "5")
+			b.sentNoMore(3)
+		})
+	}
 }

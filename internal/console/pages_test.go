@@ -8,60 +8,8 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"onceward/internal/testkit"
-	"onceward/internal/testkit/apitest"
+	"onceward/internal/tokens"
 )
-
-func TestFromAnEmptyStoreToAFulfilledOrder(t *testing.T) {
-	b := newTab(t)
-	b.open("/")
-	b.click("Create the first one")
-	b.fill("/id", "A", "/currency", "gbp", "/items/0/sku", "MUG", "/items/0/quantity", "many", "/items/0/unitPrice", "6,50")
-	b.click("Create draft")
-	b.shows("#notice", "nothing was changed")
-	b.shows(`.field:has([name="/items/0/quantity"][aria-invalid])`, "whole number")
-	b.shows(`.field:has([name="/items/0/unitPrice"][aria-invalid])`, `such as "2.55"`)
-	testkit.Equal(t, "fields with no label", evaluate[int](b, `[...document.querySelectorAll("input, select, textarea")].filter(e => !e.labels.length).length`), 0)
-
-	for row := range 2 {
-		b.click("Add metadata")
-		b.fill(fmt.Sprint("/metadata/", row, "/name"), "source", fmt.Sprint("/metadata/", row, "/value"), "phone")
-	}
-	b.click("Create draft")
-	b.shows(`.field:has([name="/metadata/1/name"])`, "each name once")
-	b.clickIn(".metadata", "Remove")
-
-	// No float holds this total.
-	b.fill("/items/0/quantity", "999", "/items/0/unitPrice", "999999999999.99\r")
-	b.shows(".totals", "998999999999990.01 GBP")
-	b.click("Confirm")
-	b.click("Fulfill")
-	b.shows("#view", "fulfilled revision 3", "1 created", "2 confirmed", "3 fulfilled", "source phone")
-	b.Stored(1, 3)
-}
-
-func TestTheListFiltersAndPages(t *testing.T) {
-	b := newTab(t)
-	for i := range 30 {
-		b.Create(fmt.Sprint(i), apitest.DraftWith(fmt.Sprintf(`"id":"N-%02d","customer":{"id":"c&%d"}`, i, i%10)))
-	}
-	b.Step("confirm", "N-17", "confirm", 1)
-	listed := func(want string) {
-		t.Helper()
-		b.await(fmt.Sprintf(`[...document.querySelectorAll("a.id")].map(a => a.text).join(" ") === %q`, want))
-	}
-	b.open("/")
-	b.click("Older")
-	listed("N-04 N-03 N-02 N-01 N-00")
-	b.fill("customerId", "c&7\r")
-	listed("N-27 N-17 N-07")
-	b.do("choosing a status", chromedp.SetValue(chromedp.CSS(`[name="status"]`), "confirmed"))
-	b.click("Filter")
-	listed("N-17")
-	b.fill("customerId", "nobody\r")
-	b.shows("#view", "No order matches")
-	b.open("/#/orders/absent")
-	b.shows("#view", "no order with this ID")
-}
 
 func TestMarkupStaysText(t *testing.T) {
 	const markup = `"><img src=x onerror=alert(1)><b>'&amp;`
@@ -80,39 +28,36 @@ func TestMarkupStaysText(t *testing.T) {
 	b.open("/")
 	isText(1)
 	b.click("A")
-	isText(15)
-	b.shows("#view", "<b>key</b> <b>trace</b>")
+	isText(16)
+	b.shows("#view", "<b>key</b>", "<b>trace</b>")
 	b.click("Edit")
 	b.fill("/tax", "1")
-	isText(15)
+	isText(16)
 	b.Do("POST", "/api/orders/A/cancel", "cancel", withMarkup(`{"expectedRevision":1,"reason":"@"}`)).Is(200)
 	b.click("Save")
-	b.shows("#view", "only a draft can be edited")
-	isText(16)
+	b.shows("#view", "this step is not allowed")
+	isText(17)
 	b.holds("/tax", "1")
 	b.click("Discard")
-	b.shows("#state", "cancelled")
-	isText(16)
+	b.shows("#history", "cancelled")
+	isText(19)
 }
 
-func TestAnOrderOfAThousandLines(t *testing.T) {
-	b := newTab(t)
-	lines := make([]string, 1000)
-	for i := range lines {
-		lines[i] = fmt.Sprintf(`{"sku":"S-%d","name":"Two\nlines ","quantity":1,"unitPrice":"0.10"}`, i)
+func TestHistorySaysWhoDidWhatAFewStepsAtATime(t *testing.T) {
+	b, f, _, _ := twoShops(t, "/")
+	warehouse := b.As(f.add("north", "warehouse", tokens.All))
+	for revision := 1; revision <= 11; revision++ {
+		warehouse.Edit("77", revision, fmt.Sprintf(`"shipping":%d`, revision)).Is(200)
 	}
-	b.Create("setup", `{"id":"A","currency":"GBP","items":[`+strings.Join(lines, ",")+`]}`).Is(201)
-	b.open("/#/orders/A")
-	b.shows("#view", "Items (1000)", "S-999", "100.00 GBP")
-	b.click("Edit")
-	b.do("turning to the last page", chromedp.SetValue(chromedp.CSS(".items select"), "975"))
-	b.fill("/items/999/quantity", "0")
-	b.click("Add line")
-	b.click("Save")
-	b.shows(`.field:has([name="/items/999/quantity"][aria-invalid])`, "whole number")
-	b.fill("/items/999/quantity", "11\r")
-	b.shows(".totals", "101.00 GBP")
-	b.Get("/api/orders/A").Has("order/items/999/name", "Two\nlines ").Has("order/items/1000", "")
+	b.sufferReads("/api/events", badGateway)
+	b.click("77")
+	b.shows("#view", "revision 12", "The history could not be read")
+	b.sufferReads("/api/events", nil)
+	b.click("Try again")
+	b.shows("#history li", "12. updated by warehouse", "Shipping 10.00 11.00 Total 23.00 24.00")
+	b.click("Show earlier steps")
+	b.shows("#history li:nth-child(11)", "2. updated", "Shipping (none) 1.00")
+	b.shows("#history li:last-child", "1. created by till")
 }
 
 func TestEachLabScenarioCountsRightAndRunsAgain(t *testing.T) {
@@ -128,25 +73,19 @@ func TestEachLabScenarioCountsRightAndRunsAgain(t *testing.T) {
 		} {
 			scenario := fmt.Sprint("#scenario-", i+1)
 			b.clickIn(scenario, label)
+			b.control(scenario, "Run again")
 			b.shows(scenario, fmt.Sprintf("Logical operations %d Attempts %d Business effects %d", want.operations, want.attempts, want.effects), want.answer)
 		}
 		b.Stored(8*(round+1), 9*(round+1))
 	}
 }
 
-func (b *tab) tryCreateInViewer() {
-	b.open("/docs")
-	b.shows("#view", "Onceward", "Give up on a request")
-	b.do("opening the operation", chromedp.Click(chromedp.CSS("#operations-orders-createOrder .opblock-summary-control")))
-	b.shows("#operations-orders-createOrder", "Execute", "MUG-01")
-	b.do("executing", chromedp.Click(chromedp.CSS(".execute")))
-	b.shows(".live-responses-table", "201", `"total": "13.00"`)
-}
-
-func TestARequestCanBeTriedFromTheViewer(t *testing.T) {
+func TestTheLabShowsItsTimelineWithoutTheFeed(t *testing.T) {
 	b := newTab(t)
-	b.tryCreateInViewer()
-	b.Stored(1, 1)
+	b.open("/lab")
+	b.sufferReads("/api/events", badGateway)
+	b.clickIn("#scenario-1", "Run")
+	b.shows("#scenario-1", "201 replayed", "could not be read from the feed", "Attempts 2 Business effects ?")
 }
 
 // This also shows that the other tests would notice.

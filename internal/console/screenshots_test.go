@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -13,6 +14,7 @@ import (
 
 	"onceward/internal/testkit"
 	"onceward/internal/testkit/apitest"
+	"onceward/internal/tokens"
 )
 
 var screenshots = flag.String("screenshots", "", "a folder in which to save a picture of every page")
@@ -29,29 +31,36 @@ func TestEveryPageFitsItsScreen(t *testing.T) {
 		if *screenshots == "" && screen.scheme == "dark" {
 			continue
 		}
-		b, token := withToken(t)
-		b.do("sizing", chromedp.EmulateViewport(screen.width, screen.height))
+		b, file := withTokens(t)
+		b.resize(screen.width, screen.height)
 		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
 			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: screen.scheme}},
 		})
 		testkit.Must(t, err)
-		tour(b, token, func(page string) {
+		tour(b, file.add("shop", "front-desk", tokens.All), func(page string) {
 			name := fmt.Sprintf("%s-%s-%s.png", page, screen.name, screen.scheme)
 			testkit.Equal(t, name+" scrolls sideways", evaluate[bool](b, `document.documentElement.scrollWidth > innerWidth`), false)
 			if *screenshots != "" {
-				picture, err := chromedp.Run(b.ctx, chromedp.FullScreenshot(100))
+				b.resize(screen.width, evaluate[int64](b, "Math.min(3000, document.documentElement.scrollHeight)"))
+				picture, err := chromedp.Run(b.ctx, chromedp.CaptureScreenshot())
 				testkit.Must(t, errors.Join(err, os.MkdirAll(*screenshots, 0o755)))
 				testkit.Must(t, os.WriteFile(filepath.Join(*screenshots, name), picture, 0o644))
+				b.resize(screen.width, screen.height)
 			}
 		})
 	}
+}
+
+func (b *tab) resize(width, height int64) {
+	b.do("sizing", chromedp.EmulateViewport(width, height))
+	evaluate[float64](b, `new Promise(drawn => requestAnimationFrame(() => requestAnimationFrame(drawn)))`)
 }
 
 func tour(b *tab, token string, look func(page string)) {
 	b.open("/")
 	b.shows("dialog", "needs a token")
 	look("token")
-	b.fill("token", token+"\r")
+	b.signIn(token, "front-desk")
 	b.shows("#view", "No orders yet")
 	look("empty")
 
@@ -64,29 +73,55 @@ func tour(b *tab, token string, look func(page string)) {
 	look("list")
 
 	b.click("SHOP-1042")
-	b.shows("#state", "draft")
+	b.shows("#history", "created")
 	shop.Edit("SHOP-1042", 1, `"shipping":"14.50"`)
 	b.click("Confirm")
 	b.shows("#notice", "nothing was changed")
+	b.shows("#history", "updated")
 	look("conflict")
 	b.click("I have reviewed revision 2")
 	b.click("Edit")
-	b.fill("/items/1/unitPrice", "0,04\r")
-	b.shows("#notice", "Some values are wrong")
+	b.fill("/items/1/unitPrice", "0,04")
+	b.click("Save")
+	b.shows("#faults", "One value is wrong")
 	look("editor")
 	b.click("Discard")
 	b.suffer(loseAnswer)
 	b.click("Confirm")
 	b.shows("#notice", "unknown")
 	look("doubt")
+	b.click("Retry")
+
+	b.click("Ship…")
+	b.click("All")
+	b.fill("/carrier", "Example Post", "/trackingNumber", "EX 0042 IE")
+	look("ship")
+	b.click("Record the shipment")
+	b.click("Return…")
+	b.fill("/items/0/quantity", "2", "/refund", "13", "/reason", "Chipped")
+	look("return")
+	b.click("Record the return")
+	b.shows("#history", "returned")
+	look("order")
+	for _, step := range []string{"Amend", "Fulfill…", "Cancel…", "Erase…"} {
+		b.click(step)
+		b.shows("h1", strings.TrimSuffix(step, "…"))
+		look(strings.ToLower(strings.TrimSuffix(step, "…")))
+		b.click("← The order")
+	}
+	b.click("Orders")
+	b.click("New order")
+	b.control("body", "Discard")
+	look("new")
 
 	b.open("/lab")
 	for i := range 7 {
 		b.clickIn(fmt.Sprint("#scenario-", i+1), "Run")
-		b.find(fmt.Sprint("#scenario-", i+1), "Run again")
+		b.control(fmt.Sprint("#scenario-", i+1), "Run again")
 	}
 	look("lab")
 	b.open("/docs")
+	b.shows("#view", "Give up on a request")
 	b.do("opening an operation", chromedp.Click(chromedp.CSS("#operations-orders-confirmOrder .opblock-summary-control")))
 	b.shows("#view", "Execute")
 	look("docs")

@@ -76,6 +76,7 @@ export async function formView(route, form, id) {
   drawLiveParts();
 
   const sendButton = button(form.buttonLabel, () => save(route, form, work, order), { class: `button ${form.isFinal ? "danger" : "primary"}`, "data-writes": true });
+  const leaveLabel = Object.keys(fresh.fields).length > 0 ? "Discard" : "Go back";
   // This is no <form>, which Enter in any field would submit.
   page.append(el("fieldset", { class: "form stack" },
     review,
@@ -85,7 +86,7 @@ export async function formView(route, form, id) {
     el("div", { class: "stack" }, ...form.sections(fields, order), runningTotal),
     card(form.isFinal ? "This cannot be undone" : "Check and save", summary,
       review && el("p", {}, el("strong", {}, "First review the changes at the top of the page.")),
-      el("div", { class: "actions" }, isAllowed && !review && sendButton, button("Discard", () => discard(route, work, home))),
+      el("div", { class: "actions" }, isAllowed && !review && sendButton, button(leaveLabel, () => discard(route, work, home))),
       lockedHint())));
   return page;
 }

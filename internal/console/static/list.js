@@ -83,7 +83,7 @@ function filterFaults(faults) {
 /** @param {Texts} filter */
 function filterForm(filter) {
   const inputs = [
-    el("input", { name: "q", type: "search", value: filter.q, placeholder: "Number, name, email, postcode or SKU" }),
+    el("input", { name: "q", type: "search", value: filter.q, placeholder: "Number, name, email, postcode, SKU" }),
     el("select", { name: "status" }, el("option", { value: "" }, "Any"), ...statuses.map((name) => el("option", { selected: name === filter.status }, name))),
     el("input", { name: "from", type: "date", value: filter.from }),
     el("input", { name: "to", type: "date", value: filter.to }),

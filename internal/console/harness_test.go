@@ -1,6 +1,7 @@
 package console_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -8,7 +9,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -16,6 +16,7 @@ import (
 
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 
@@ -24,6 +25,7 @@ import (
 	"onceward/internal/store/memory"
 	"onceward/internal/testkit"
 	"onceward/internal/testkit/apitest"
+	"onceward/internal/testkit/pgtest"
 )
 
 var chromium struct {
@@ -33,6 +35,8 @@ var chromium struct {
 }
 
 func TestMain(m *testing.M) {
+	defer pgtest.StopShared()
+	testkit.SeedProperties()
 	m.Run()
 	if chromium.ctx != nil {
 		_ = chromedp.Cancel(chromium.ctx)
@@ -53,6 +57,9 @@ func browser(t *testing.T) context.Context {
 		options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
 			chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
 			chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.WSURLReadTimeout(2*time.Minute))
+		// Chromium's own interface and its spare processes would take as much time as the pages do.
+		options = append(options, chromedp.Flag("renderer-process-limit", "1"), chromedp.Flag("disable-site-isolation-trials", true),
+			chromedp.Flag("disable-features", "Translate,InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"))
 		allocator, _ := chromedp.NewExecAllocator(context.Background(), options...)
 		chromium.ctx, _ = chromedp.NewContext(allocator)
 		chromium.err = chromedp.Do(chromium.ctx)
@@ -61,7 +68,7 @@ func browser(t *testing.T) context.Context {
 	return chromium.ctx
 }
 
-// A fault stands between the page and the server for one write. deliver hands the request on.
+// A fault stands between the page and the server for one request. deliver hands the request on.
 type fault func(w http.ResponseWriter, deliver func(http.ResponseWriter))
 
 // cutOff ends the connection within the answer. Chromium would resend by itself if no byte came.
@@ -79,6 +86,15 @@ func badGateway(w http.ResponseWriter, _ func(http.ResponseWriter)) {
 	http.Error(w, "<h1>Bad gateway</h1>", http.StatusBadGateway)
 }
 
+// hold keeps a write from the server until release is called.
+func hold() (held fault, release func()) {
+	released := make(chan struct{})
+	return func(w http.ResponseWriter, deliver func(http.ResponseWriter)) {
+		<-released
+		deliver(w)
+	}, sync.OnceFunc(func() { close(released) })
+}
+
 type write struct{ path, key, body string }
 
 // A tab is a page on a server of its own. The client reaches that server with no faults.
@@ -88,20 +104,24 @@ type tab struct {
 	ctx     context.Context
 	pageURL string
 
-	mu       sync.Mutex
-	faults   []fault
-	writes   []write
-	problems []string
+	mu         sync.Mutex
+	faults     []fault
+	readFaults map[string]fault // By path.
+	writes     []write
+	problems   []string
 }
 
 func newTab(t *testing.T, configure ...func(*api.Config)) *tab {
-	ctx, closeTab := chromedp.NewContext(browser(t))
 	config := api.Config{Store: memory.New(nil), Pages: console.Pages(true), DuplicateWait: time.Minute, LoopbackOnly: true}
 	for _, change := range configure {
 		change(&config)
 	}
-	server := api.New(config)
-	b := &tab{t: t, ctx: ctx}
+	return tabOn(t, api.New(config))
+}
+
+func tabOn(t *testing.T, server http.Handler) *tab {
+	ctx, closeTab := chromedp.NewContext(browser(t))
+	b := &tab{t: t, ctx: ctx, readFaults: map[string]fault{}}
 	direct, faulty := httptest.NewServer(server), httptest.NewServer(b.intercept(server))
 	b.Client, b.pageURL = apitest.Client{T: t, URL: direct.URL}, faulty.URL
 	t.Cleanup(func() {
@@ -111,27 +131,42 @@ func newTab(t *testing.T, configure ...func(*api.Config)) *tab {
 		testkit.Equal(t, "script errors and policy violations", b.takeProblems(), "")
 	})
 	testkit.Must(t, chromedp.Listen(ctx, b.watch))
+	_, err := chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
+		Source: `addEventListener("pageshow", e => e.persisted && sessionStorage.setItem("test:revived", "yes"))`,
+	})
+	testkit.Must(t, err)
 	return b
 }
 
 func (b *tab) intercept(server http.Handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		deliver := func(w http.ResponseWriter) { server.ServeHTTP(w, r) }
-		next := fault(func(w http.ResponseWriter, deliver func(http.ResponseWriter)) { deliver(w) })
+		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		b.mu.Lock()
+		next := b.readFaults[r.URL.Path]
 		if r.Method != http.MethodGet {
-			body, _ := io.ReadAll(r.Body)
-			r.Body = io.NopCloser(strings.NewReader(string(body)))
-			b.mu.Lock()
-			b.writes = append(b.writes, write{r.URL.Path, r.Header.Get("Idempotency-Key"), string(body)})
+			next, b.writes = nil, append(b.writes, write{r.URL.Path, r.Header.Get("Idempotency-Key"), string(body)})
 			if len(b.faults) > 0 {
 				next, b.faults = b.faults[0], b.faults[1:]
 			}
-			b.mu.Unlock()
 		}
-		next(w, deliver)
+		b.mu.Unlock()
+		if next == nil {
+			server.ServeHTTP(w, r)
+			return
+		}
+		next(w, func(w http.ResponseWriter) { server.ServeHTTP(w, r) })
 	}
 }
 
+// sufferReads puts a fault before every read of a path. A nil fault ends that.
+func (b *tab) sufferReads(path string, f fault) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.readFaults[path] = f
+}
+
+// suffer puts one fault before each of the next writes.
 func (b *tab) suffer(faults ...fault) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -181,74 +216,8 @@ func (b *tab) takeProblems() string {
 	return strings.Join(b.problems, "\n")
 }
 
-func evaluate[T any](b *tab, expression string) T {
-	b.t.Helper()
-	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](expression))
-	testkit.Must(b.t, err)
-	return value
-}
-
-func (b *tab) do(what string, actions ...chromedp.Action[chromedp.Void]) {
-	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, time.Minute)
-	defer cancel()
-	if err := chromedp.Do(ctx, actions...); err != nil {
-		b.t.Fatalf("%s: %v\nThe page says: %.1500s", what, err, evaluate[string](b, "document.body.innerText"))
-	}
-}
-
-func (b *tab) open(path string) {
-	b.t.Helper()
-	b.do("opening "+path, chromedp.Navigate("about:blank"), chromedp.Navigate(b.pageURL+path))
-}
-
-func (b *tab) reload() {
-	b.t.Helper()
-	b.do("reloading", chromedp.Reload())
-}
-
-func (b *tab) await(condition string) {
-	b.t.Helper()
-	b.do("waiting for "+condition, chromedp.Poll[chromedp.Void](condition, chromedp.WithPollingInterval(15*time.Millisecond), chromedp.WithPollingTimeout(0)))
-}
-
-// shows waits until an element's text has each phrase, however it is spaced.
-func (b *tab) shows(selector string, phrases ...string) {
-	b.t.Helper()
-	for _, phrase := range phrases {
-		b.await(fmt.Sprintf(`document.querySelector(%q)?.innerText.replace(/\s+/g, " ").includes(%q)`, selector, phrase))
-	}
-}
-
-// find waits for the enabled button or link with this text, and returns its middle.
-func (b *tab) find(within, text string) (x, y float64) {
-	b.t.Helper()
-	control := fmt.Sprintf(`[...document.querySelectorAll(%q)].find(e => e.innerText.trim() === %q && e.checkVisibility())`, within+" :is(a, button:enabled)", text)
-	b.await("!!" + control)
-	at := evaluate[[2]float64](b, `(e => { e.scrollIntoView({block: "center"}); const r = e.getBoundingClientRect(); return [r.x + r.width/2, r.y + r.height/2] })(`+control+`)`)
-	return at[0], at[1]
-}
-
-func (b *tab) clickIn(within, text string) {
-	b.t.Helper()
-	b.do("clicking "+text, chromedp.MouseClickXY(b.find(within, text)))
-}
-
-func (b *tab) click(text string) {
-	b.t.Helper()
-	b.clickIn("body", text)
-}
-
-// fill types over what the named fields hold. Its arguments are pairs of a name and a text.
-func (b *tab) fill(pairs ...string) {
-	b.t.Helper()
-	for pair := range slices.Chunk(pairs, 2) {
-		b.await(fmt.Sprintf(`(e => e && (e.focus(), e.select(), true))(document.querySelector('[name="%s"]:enabled'))`, pair[0]))
-		b.do("typing", chromedp.KeyEvent(pair[1]))
-	}
-}
-
-func (b *tab) holds(name, want string) {
-	b.t.Helper()
-	b.await(fmt.Sprintf(`document.querySelector('[name="%s"]')?.value === %q`, name, want))
+func (b *tab) faultsLeft() int {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return len(b.faults)
 }

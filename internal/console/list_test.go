@@ -1,0 +1,91 @@
+package console_test
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	"github.com/chromedp/chromedp"
+
+	"onceward/internal/testkit"
+	"onceward/internal/testkit/apitest"
+)
+
+func (b *tab) lists(want string) {
+	b.t.Helper()
+	b.await(fmt.Sprintf(`[...document.querySelectorAll("a.id")].map(a => a.text).join(" ") === %q`, want))
+}
+
+func TestTheListSearchesAndFilters(t *testing.T) {
+	b := newTab(t)
+	b.Create("1", apitest.DraftWith(`"id":"#12","placedAt":"2026-03-01","customer":{"id":"c&7","name":"Zoë Example","email":"zoe@example.com"}`))
+	b.Create("2", `{"id":"INV/2026/001","placedAt":"2026-03-31T23:59:00Z","currency":"GBP","shippingAddress":{"line1":"12 Lane","postalCode":"T12 X000"},
+		"items":[{"sku":"CUP-9","quantity":1,"unitPrice":1}]}`)
+	b.Create("3", apitest.DraftWith(`"id":"C","placedAt":"2026-04-01"`))
+	b.open("/")
+	for _, search := range [][2]string{{" zoe ", "#12"}, {"t12 x000", "INV/2026/001"}, {"ZOE@example.com", "#12"}, {"cup-9", "INV/2026/001"}, {"#12", "INV/2026/001 #12"}} {
+		b.fill("q", search[0]+"\r")
+		b.lists(search[1])
+	}
+	b.shows("#view", "exactly this number: Order #12")
+	b.fill("q", "*\r")
+	b.shows("#view", "Search: Must hold a word")
+	b.fill("q", "\b", "customerId", " c&7 \r")
+	b.lists("#12")
+	b.fill("customerId", "\b")
+	b.choose(`[name="from"]`, "2026-03-02")
+	b.choose(`[name="to"]`, "2026-03-31")
+	b.choose(`[name="status"]`, "draft")
+	b.click("Filter")
+	b.lists("INV/2026/001")
+
+	b.Step("elsewhere", "INV%2F2026%2F001", "confirm", 1).Is(200)
+	b.click("Filter")
+	b.shows("#view", "No order matches")
+	b.open("/#/orders/absent")
+	b.shows("#view", "no order with this ID")
+}
+
+func TestTheWayBackKeepsTheFilterThePageAndThePlace(t *testing.T) {
+	b := newTab(t)
+	for i := range 60 {
+		b.Create(fmt.Sprint(i), apitest.DraftWith(fmt.Sprintf(`"id":"N-%02d"`, i)))
+	}
+	b.open("/")
+	b.fill("q", "mug\r")
+	b.await(`location.hash.includes("mug") && document.querySelector("a.id")`)
+	b.click("Older")
+	for _, goBack := range []func(){func() { b.click("← All orders") }, func() { evaluate[chromedp.Void](b, "history.back()") }} {
+		x, y := b.aim("body", "N-12")
+		top := evaluate[float64](b, "scrollY")
+		b.press(x, y)
+		b.shows("#history", "created")
+		goBack()
+		b.holds("q", "mug")
+		b.await(fmt.Sprintf(`document.activeElement.text === "N-12" && scrollY > 0 && scrollY === %f`, top))
+	}
+}
+
+func TestTheListIsExportedWithItsFilterAndTheToken(t *testing.T) {
+	b, _, north, _ := twoShops(t, "/#/?q=northern")
+	b.As(north).Create("other", apitest.DraftWith(`"id":"78"`)).Is(201)
+	folder := t.TempDir()
+	_, err := chromedp.Call(b.ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
+	testkit.Must(t, err)
+
+	b.sufferReads("/api/orders.csv", loseAnswer)
+	b.click("Export orders")
+	b.shows("#export", "Nothing was exported")
+	b.sufferReads("/api/orders.csv", nil)
+	for _, rows := range []string{"orders", "lines"} {
+		b.click("Export " + rows)
+		want := b.As(north).Get("/api/orders.csv?q=northern&rows=" + rows).Is(200).Body
+		testkit.Eventually(t, "the file is saved", func() bool {
+			saved, _ := os.ReadFile(filepath.Join(folder, rows+".csv"))
+			return bytes.Equal(saved, want)
+		})
+	}
+}

@@ -1,0 +1,232 @@
+package console_test
+
+import (
+	"errors"
+	"path/filepath"
+	"testing"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+
+	"onceward/internal/api"
+	"onceward/internal/testkit"
+	"onceward/internal/testkit/apitest"
+	"onceward/internal/tokens"
+)
+
+// A tokenFile gives out and revokes the tokens of a tab's server.
+type tokenFile struct {
+	t    *testing.T
+	path string
+	file *tokens.File
+}
+
+func withTokens(t *testing.T) (*tab, tokenFile) {
+	f := tokenFile{t: t, path: filepath.Join(t.TempDir(), "tokens")}
+	_, err := tokens.Add(f.path, tokens.Caller{Owner: "nobody", Scopes: tokens.Read})
+	testkit.Must(t, err)
+	f.file, err = tokens.Load(f.path)
+	testkit.Must(t, err)
+	return newTab(t, func(c *api.Config) { c.Tokens = f.file }), f
+}
+
+func (f tokenFile) add(owner, name string, scopes tokens.Scopes) string {
+	token, err := tokens.Add(f.path, tokens.Caller{Owner: owner, Name: name, Scopes: scopes})
+	testkit.Must(f.t, errors.Join(err, f.file.Reload()))
+	return token
+}
+
+func (f tokenFile) revoke(owner, name string) {
+	testkit.Must(f.t, errors.Join(tokens.Revoke(f.path, owner, name), f.file.Reload()))
+}
+
+// twoShops are north and south, each with a draft 77. The tab is signed in to north.
+func twoShops(t *testing.T, path string) (b *tab, f tokenFile, north, south string) {
+	b, f = withTokens(t)
+	north, south = f.add("north", "till", tokens.All), f.add("south", "desk", tokens.All)
+	b.As(north).Create("setup", apitest.DraftWith(`"id":"77","customer":{"name":"Northern customer"}`)).Is(201)
+	b.As(south).Create("setup", apitest.DraftWith(`"id":"77","customer":{"name":"Southern customer"}`)).Is(201)
+	b.open(path)
+	b.signIn(north, "north · till")
+	return b, f, north, south
+}
+
+func (b *tab) signIn(token, who string) {
+	b.t.Helper()
+	b.fill("token", token+"\r")
+	b.await(`!document.querySelector("dialog")`)
+	b.shows("#caller", who)
+}
+
+func (b *tab) changeToken(token, who string) {
+	b.t.Helper()
+	b.click("Change token")
+	b.signIn(token, who)
+}
+
+func TestTypingBelongsToItsOwner(t *testing.T) {
+	b, _, north, south := twoShops(t, "/#/orders/77/edit")
+	b.fill("/note", "For the north")
+	b.open("/#/new")
+	b.fill("/customer/name", "Typed in the north")
+
+	b.changeToken(south, "south · desk")
+	b.click("New order")
+	b.holds("/customer/name", "")
+	b.open("/#/orders/77/edit")
+	b.holds("/customer/name", "Southern customer")
+	b.holds("/note", "")
+
+	b.changeToken(north, "north · till")
+	b.click("New order")
+	b.holds("/customer/name", "Typed in the north")
+}
+
+func TestAnotherOwnersTokenAtThePromptSendsNothing(t *testing.T) {
+	b, f, _, south := twoShops(t, "/#/orders/77")
+	b.shows("#history", "created")
+	f.revoke("north", "till")
+	b.click("Confirm")
+	b.signIn(south, "south · desk")
+	b.shows("#view", "Southern customer")
+	b.sent(1)
+	b.As(south).Stored(1, 1)
+}
+
+func TestADoubtStaysWithItsOwner(t *testing.T) {
+	b, _, north, south := twoShops(t, "/#/new")
+	b.fill("/currency", "GBP")
+	b.suffer(loseAnswer)
+	b.click("Create draft")
+	b.shows("#notice", "the outcome is unknown")
+
+	b.changeToken(south, "south · desk")
+	b.shows("#view", "Southern customer")
+	b.reads("#notice", "")
+	b.changeToken(north, "north · till")
+	b.click("Give up")
+	b.shows("#notice", "it had already taken effect")
+	b.As(north).Stored(2, 2)
+	b.As(south).Stored(1, 1)
+}
+
+func TestBackShowsTheOwnerWhoIsSignedInNow(t *testing.T) {
+	b, _, north, south := twoShops(t, "/#/orders/77")
+	b.shows("#history", "created")
+	b.click("API")
+	b.shows("#acting-as", "north")
+	b.changeToken(south, "south · desk")
+	b.goBack(1)
+	b.shows("#view", "Southern customer")
+	b.shows("#caller", "south")
+
+	b.click("Lab")
+	b.shows("#view", "The answer is lost")
+	b.click("API")
+	b.shows("#acting-as", "south")
+	b.changeToken(north, "north · till")
+	b.goBack(1)
+	b.shows("#view", "The answer is lost")
+	b.shows("#caller", "north")
+}
+
+func TestAMistypedTokenReplacesNothing(t *testing.T) {
+	b, _, _, _ := twoShops(t, "/")
+	b.click("Change token")
+	b.fill("token", "mistyped\r")
+	b.shows("dialog", "does not know that token")
+	b.click("Not now")
+	b.reload()
+	b.shows("#view", "Northern customer")
+
+	b.click("Sign out")
+	b.click("Not now")
+	b.shows("#view", "You are not signed in")
+}
+
+func TestReplacingARevokedTokenKeepsTheTypingAndTheDoubt(t *testing.T) {
+	b, f, _, _ := twoShops(t, "/#/orders/77/edit")
+	b.fill("/note", "Ring twice")
+	b.suffer(loseAnswer)
+	b.click("Save")
+	b.shows("#notice", "the outcome is unknown")
+
+	// A retry that is refused for its token says nothing of the attempt before it.
+	f.revoke("north", "till")
+	b.click("Retry")
+	b.click("Not now")
+	b.click("Retry")
+	b.signIn(f.add("north", "second", tokens.All), "north · second")
+	b.shows("#notice", "done (replayed)")
+
+	b.click("Edit")
+	b.fill("/note", "Knock")
+	f.revoke("north", "second")
+	b.click("Save")
+	third := f.add("north", "third", tokens.All)
+	b.signIn(third, "north · third")
+	b.shows("#state", "revision 3")
+	b.As(third).Get("/api/orders/77").Has("order/note", "Knock")
+}
+
+func TestOnlyTheStepsOfATokensScopesAreOffered(t *testing.T) {
+	b, f, north, _ := twoShops(t, "/#/orders/77")
+	b.reads("#steps", "Confirm Edit Cancel… Erase…")
+	b.click("Confirm")
+	b.reads("#steps", "Ship… Fulfill… Return… Amend Cancel… Erase…")
+	b.changeToken(f.add("north", "packer", tokens.Read|tokens.Ship), "packer")
+	b.reads("#steps", "Ship… Fulfill… Return…")
+
+	b.changeToken(f.add("north", "reader", tokens.Read), "read only")
+	b.shows("#steps", "Your token has no step to take here")
+	for path, told := range map[string]string{"/": "cannot create orders", "/#/new": "scope write", "/#/orders/77/erase": "scope erase", "/lab": "scope write"} {
+		b.open(path)
+		b.shows("#view", told)
+		b.lacks(`[data-writes], .scenario button, [name="/currency"]`)
+	}
+
+	// Only an order that was once confirmed can have a return.
+	b.As(north).Act(b.As(north).Create("draft", apitest.DraftWith(`"id":"78"`)), "cancel", "").Is(200)
+	b.As(north).Step("cancel", "77", "cancel", 2).Is(200)
+	b.open("/#/orders/78")
+	b.changeToken(north, "till")
+	b.reads("#steps", "Amend Erase…")
+	b.open("/#/orders/77")
+	b.click("I have reviewed revision 3")
+	b.reads("#steps", "Return… Amend Erase…")
+}
+
+func (b *tab) openCreateInViewer() {
+	b.t.Helper()
+	b.shows("#view", "Onceward", "Give up on a request")
+	b.do("opening the operation", chromedp.Click(chromedp.CSS("#operations-orders-createOrder .opblock-summary-control")))
+	b.shows("#operations-orders-createOrder", "Execute", "MUG-01")
+}
+
+func TestTheViewerSaysWhoItActsAs(t *testing.T) {
+	b, f, _, _ := twoShops(t, "/")
+	b.open("/docs")
+	b.shows("#acting-as", "the owner north, with the token till")
+	b.openCreateInViewer()
+	b.lacks(".authorize, .authorization__btn")
+
+	// Only a requestId at the top of the body is a key.
+	const body = `{"currency":"GBP","metadata":{"requestId":"nested"}}`
+	b.await(`(e => e && (e.focus(), e.select(), true))(document.querySelector(".body-param__text"))`)
+	_, err := chromedp.Call(b.ctx, input.InsertText, input.InsertTextParams{Text: body})
+	testkit.Must(t, err)
+	f.revoke("north", "till")
+	b.click("Execute")
+	second := f.add("north", "second", tokens.All)
+	b.signIn(second, "north · second")
+	b.shows("#acting-as", "second")
+	b.click("Execute")
+	b.shows(".live-responses-table", "201", `"requestId": "nested"`)
+	b.As(second).Stored(2, 2)
+
+	b.click("Sign out")
+	b.shows("#acting-as", "not signed in")
+	b.openCreateInViewer()
+	b.click("Execute")
+	b.shows(".live-responses-table", "401")
+}
