@@ -116,7 +116,7 @@ func send(w http.ResponseWriter, r *http.Request, answer Answer) {
 	web.Log(r).Outcome = OutcomeExecuted
 	if answer.Replayed {
 		header.Set("Idempotent-Replayed", "true")
-		header.Set("X-Original-Correlation-ID", answer.Record.CorrelationID)
+		header.Set("X-Original-Correlation-Id", answer.Record.CorrelationID)
 		web.Log(r).Outcome = OutcomeReplayed
 	}
 	web.Send(w, r, response.Status, "application/json", response.Body)

@@ -48,10 +48,11 @@ func parseAmount(text string, wholeDigits int) (Amount, error) {
 	if !isPlainDecimal(strings.TrimPrefix(text, "-")) {
 		return Amount{}, errNotDecimal
 	}
-	if d, _ := jsondoc.ParseDecimal(text); d.Exponent < -maxDecimals {
+	d, _ := jsondoc.ParseDecimal(text)
+	if d.Exponent < -maxDecimals {
 		return Amount{}, errTooFine
 	}
-	return amountOfNumber(text, wholeDigits)
+	return amountOfDecimal(d, wholeDigits)
 }
 
 // amountOfNumber reads a JSON number. Floating-point arithmetic leaves noise such
@@ -63,10 +64,16 @@ func amountOfNumber(number string, wholeDigits int) (Amount, error) {
 			return Amount{}, errTooFine // No double is so small, so this is not noise.
 		}
 	}
-	if !ok || int64(len(d.Digits))+d.Exponent > int64(wholeDigits) {
+	if !ok {
 		return Amount{}, errTooLarge
 	}
+	return amountOfDecimal(d, wholeDigits)
+}
 
+func amountOfDecimal(d jsondoc.Decimal, wholeDigits int) (Amount, error) {
+	if int64(len(d.Digits))+d.Exponent > int64(wholeDigits) {
+		return Amount{}, errTooLarge
+	}
 	a := Amount{units: d.DigitsAt(wholeDigits-1, 0), micros: d.DigitsAt(-1, -maxDecimals)}
 	billionths, hasMore := d.DigitsAt(-7, -9), d.Exponent < -9
 	if billionths == 999 {

@@ -43,12 +43,12 @@ func Send(w http.ResponseWriter, r *http.Request, status int, contentType string
 	_, _ = w.Write(body) // Nothing can be done for a caller that has gone.
 }
 
+var noStore, noSniff = []string{"no-store"}, []string{"nosniff"}
+
 // SendHeader begins an answer. Every answer of the API passes through here.
 func SendHeader(w http.ResponseWriter, r *http.Request, status int, contentType string) {
 	ticketOf(r.Context()).endTurn() // A caller that reads slowly must not keep it.
 	header := w.Header()
-	header.Set("Content-Type", contentType)
-	header.Set("Cache-Control", "no-store")
-	header.Set("X-Content-Type-Options", "nosniff")
+	header["Content-Type"], header["Cache-Control"], header["X-Content-Type-Options"] = []string{contentType}, noStore, noSniff
 	w.WriteHeader(status)
 }

@@ -2,6 +2,7 @@ package sqlite
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"onceward/internal/store/sqlstore"
@@ -37,28 +38,32 @@ func (t *tx) Exec(sql string, args ...any) {
 	}
 }
 
+// Insert says OR FAIL, which spares SQLite a journal for each statement. After
+// any failure the whole transaction is rolled back.
 func (t *tx) Insert(table *sqlstore.Table, rows []sqlstore.Row) {
 	if len(rows) > 0 {
-		t.execEach(insertInto(table), rows)
+		t.insertRows("INSERT OR FAIL INTO "+table.Name+" ("+table.ColumnNames()+")", rows, "")
 	}
 }
 
 func (t *tx) Upsert(table *sqlstore.Table, rows []sqlstore.Row) {
 	if len(rows) > 0 {
-		t.execEach(insertInto(table)+table.OnConflict(), rows)
+		t.insertRows("INSERT OR FAIL INTO "+table.Name+" ("+table.ColumnNames()+")", rows, table.OnConflict())
 	}
 }
 
-func (t *tx) execEach(sql string, rows []sqlstore.Row) {
-	for _, row := range rows {
-		t.Exec(sql, row...)
-	}
-}
+// rowsPerStatement are the sizes of inserts. They are few, since each is prepared once and kept.
+var rowsPerStatement = []int{16, 4, 1}
 
-// insertInto says OR FAIL, which spares SQLite a journal for each statement.
-// After any failure the whole transaction is rolled back.
-func insertInto(table *sqlstore.Table) string {
-	return "INSERT OR FAIL INTO " + table.Name + " (" + table.ColumnNames() + ") VALUES (?" + strings.Repeat(", ?", len(table.Columns)-1) + ")"
+// insertRows puts several rows in each statement, so that SQLite opens the table and its indexes less often.
+func (t *tx) insertRows(insert string, rows []sqlstore.Row, suffix string) {
+	values := "(?" + strings.Repeat(", ?", len(rows[0])-1) + ")"
+	for _, size := range rowsPerStatement {
+		sql := insert + " VALUES " + values + strings.Repeat(", "+values, size-1) + suffix
+		for ; len(rows) >= size; rows = rows[size:] {
+			t.Exec(sql, slices.Concat(rows[:size]...)...)
+		}
+	}
 }
 
 func (t *tx) Flush() error { return t.err }

@@ -21,6 +21,9 @@ func createWordIndex(tx sqlstore.Tx) {
 	tx.Exec("CREATE VIRTUAL TABLE onceward_words USING fts5 (words, content='', detail=none, columnsize=0, tokenize='ascii')")
 	// Without this, a deleted word stays in the index behind a marker.
 	tx.Exec("INSERT INTO onceward_words (onceward_words, rank) VALUES ('secure-delete', 1)")
+	// Each commit adds a segment to the index. Merging 16 at a time, not 4, rewrites each word half as often.
+	tx.Exec("INSERT INTO onceward_words (onceward_words, rank) VALUES ('automerge', 16)")
+	tx.Exec("INSERT INTO onceward_words (onceward_words, rank) VALUES ('crisismerge', 32)")
 }
 
 func (t *tx) IndexWords(changes []sqlstore.WordChange) {

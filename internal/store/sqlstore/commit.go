@@ -207,9 +207,9 @@ func writeWinners(tx Tx, batch []*commit, lastPositions map[string]int64) {
 		latest := lastPositions[owner]
 
 		if c.current.keyExpiresAt != 0 {
-			renewedKeys = append(renewedKeys, keyRow(&c.record, latest))
+			renewedKeys = append(renewedKeys, keyRow(c.keyDigest, &c.record, latest))
 		} else if c.hasKey() {
-			rows.keys = append(rows.keys, keyRow(&c.record, latest))
+			rows.keys = append(rows.keys, keyRow(c.keyDigest, &c.record, latest))
 		}
 		if c.change.IsZero() {
 			continue

@@ -84,11 +84,11 @@ var keys = &Table{
 	Indexes: []Index{{Name: "by_expiry", Columns: "expires_at"}},
 }
 
-func keyRow(r *idempotency.Record, position int64) Row {
+func keyRow(digest []byte, r *idempotency.Record, position int64) Row {
 	if r.State == idempotency.Voided {
-		return Row{keyDigest(r.Key), r.ExpiresAt.UnixMicro(), int64(0), r.CreatedAt.UnixMicro(), r.CorrelationID}
+		return Row{digest, r.ExpiresAt.UnixMicro(), int64(0), r.CreatedAt.UnixMicro(), r.CorrelationID}
 	}
-	return Row{keyDigest(r.Key), r.ExpiresAt.UnixMicro(), position, int64(0), ""}
+	return Row{digest, r.ExpiresAt.UnixMicro(), position, int64(0), ""}
 }
 
 // keyDigest is unambiguous, because an owner's name holds no NUL.

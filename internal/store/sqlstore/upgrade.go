@@ -198,7 +198,7 @@ func (u *upgrade) moveKey(record idempotency.Record, position int64) error {
 		}
 		u.renamed[record.Key] = true
 	}
-	u.rows.keys = append(u.rows.keys, keyRow(&record, position))
+	u.rows.keys = append(u.rows.keys, keyRow(keyDigest(record.Key), &record, position))
 	return nil
 }
 
