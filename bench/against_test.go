@@ -63,7 +63,8 @@ func BenchmarkUpgrade(b *testing.B) {
 	program := buildCommit(b, format1)
 	heading(fmt.Sprint("Upgrading ", *stored, " one-line orders"), "Store", "Seconds", "Resident MB")
 	for _, kind := range sqlKinds {
-		old := start(b, program, newStore(b, kind)).fill(*stored)
+		old := start(b, program, newStore(b, kind))
+		old.write(load{next: createSmall, callers: fillingCallers, count: *stored})
 		old.Stop(os.Interrupt)
 		seconds, residentMB := runMeasured(b, "listening", "-addr", "127.0.0.1:0", "-store", old.store)
 		fmt.Printf("| %s | %.0f | %.0f |\n", kind, seconds, residentMB)

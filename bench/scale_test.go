@@ -19,12 +19,15 @@ import (
 	"onceward/internal/testkit/servertest"
 )
 
-const fewOrders = 1000
+const (
+	fewOrders      = 1000
+	fillingCallers = 512 // Large batches fill a store sooner.
+)
 
 // fill stores n orders. Only the oldest match the filters that are measured,
 // which is the worst case for a store that would scan.
 func (s *server) fill(n int) *server {
-	s.write(load{count: n, next: func(i int) request {
+	s.write(load{count: n, callers: fillingCallers, next: func(i int) request {
 		body := smallOrder
 		if i < fewOrders {
 			body = orderOf(1, fmt.Sprintf(`"id":"N-%d","customer":{"id":"early-%[2]d","name":"Name%[3]d","email":"%[2]d@example.com"},"placedAt":"2020-01-01","status":%[4]q,`,
