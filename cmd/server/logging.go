@@ -12,7 +12,7 @@ type logSettings struct {
 	logFormat string
 }
 
-func (s *logSettings) addFlags(flags *flag.FlagSet) {
+func (s *logSettings) addLogFlags(flags *flag.FlagSet) {
 	flags.TextVar(&s.logLevel, "log-level", slog.LevelInfo, "debug, info, warn or error; at warn, ordinary requests are not logged")
 	flags.StringVar(&s.logFormat, "log-format", "text", "text or json")
 }

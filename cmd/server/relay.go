@@ -27,7 +27,7 @@ func runRelay(ctx context.Context, args []string, p process) error {
 		config.Skip = append(config.Skip, splitList(ids)...)
 		return nil
 	})
-	logs.addFlags(flags)
+	logs.addLogFlags(flags)
 	if err := parseFlags(flags, args, p); err != nil {
 		return err
 	}

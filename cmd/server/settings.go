@@ -40,7 +40,7 @@ func readSettings(args []string, p process) (settings, error) {
 	flags.IntVar(&s.maxInFlight, "max-in-flight", api.DefaultMaxInFlight, "how many API requests are served at once; more get 503")
 	flags.StringVar(&s.tokens, "tokens", "", "the token file; without one, every caller is owner default")
 	flags.BoolVar(&s.allowAnonymous, "allow-anonymous", false, "whether to listen beyond loopback without -tokens: true or false")
-	s.logSettings.addFlags(flags)
+	s.addLogFlags(flags)
 	err := parseFlags(flags, args, p)
 	if err != nil {
 		return s, err

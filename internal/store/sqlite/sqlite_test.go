@@ -310,7 +310,9 @@ func TestErasedCustomersLeaveNoBytes(t *testing.T) {
 		}
 		return true
 	})
-	testkit.Together(customers, func(i int) bool { return storetest.Commit(t, s, storetest.Record(fmt.Sprint("erase-", i)), erasures[i]) })
+	testkit.Together(customers, func(i int) bool {
+		return storetest.Commit(t, s, storetest.Record(fmt.Sprint("erase-", i)), erasures[i])
+	})
 	storetest.Scrub(t, s)
 	backup := newPath(t)
 	testkit.Must(t, Backup(t.Context(), path, backup))

@@ -49,7 +49,8 @@ func searches(t *testing.T, a, b store.Store) {
 
 	var latest []store.Change
 	for i := 0; len(latest) < count; i++ {
-		at, change := len(latest), store.Change{}
+		var change store.Change
+		at := len(latest)
 		if at > 0 && random.IntN(3) == 0 {
 			at = random.IntN(at)
 			change = randomStep(random, latest[at], details(), word(), day())
