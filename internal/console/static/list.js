@@ -27,7 +27,7 @@ export async function listView(query) {
   const cursor = query.get("cursor") ?? "";
   const [answer, exactMatch] = await Promise.all([
     call({ method: "GET", path: `api/orders?${queryText({ ...filter, cursor, limit: "25" })}` }),
-    filter.q !== "" && cursor === "" && orderWithId(filter.q),
+    cursor === "" && orderWithNumber(filter.q),
   ]);
   const page = el("div", { class: "stack" }, el("div", { class: "heading" },
     el("h1", { tabindex: "-1" }, "Orders"),
@@ -53,10 +53,11 @@ export async function listView(query) {
 
 /**
  * A short order number is also a word in many addresses, so the search alone could bury its order.
- * @param {string} id
+ * Other text is not tried as an ID, because paths are logged and it may be a customer's name.
+ * @param {string} text
  */
-async function orderWithId(id) {
-  return (await call({ method: "GET", path: orderPath(id) })).body.order;
+async function orderWithNumber(text) {
+  return /^#?\d{1,6}$/.test(text) ? (await call({ method: "GET", path: orderPath(text) })).body.order : undefined;
 }
 
 /** @param {Summary[]} orders */
