@@ -17,7 +17,7 @@ type Fingerprint [sha256.Size]byte
 // requestId. Member order, white space, escapes and the spelling of numbers do
 // not count; everything else does.
 func FingerprintOf(method, path string, body jsondoc.Value) Fingerprint {
-	encoded := appendText(appendText(make([]byte, 0, 1024), method), path)
+	encoded := appendText(appendText(make([]byte, 0, len(method)+len(path)+len(body.Source())), method), path)
 	return sha256.Sum256(appendValue(encoded, body, KeyMember))
 }
 

@@ -1,6 +1,7 @@
 package orders
 
 import (
+	"bytes"
 	"fmt"
 
 	"github.com/go-json-experiment/json"
@@ -15,6 +16,8 @@ func (o *Order) Encode() ([]byte, error) {
 // that it does not know, since the next revision would silently drop them.
 func Decode(document []byte) (Order, error) {
 	var order Order
+	// With room made for the items, a long order is not copied over and over as it is read.
+	order.Items = make([]Item, 0, bytes.Count(document, []byte(`"unitPrice":`)))
 	if err := json.Unmarshal(document, &order, json.RejectUnknownMembers(true)); err != nil {
 		return Order{}, fmt.Errorf("reading a stored order: %w", err)
 	}

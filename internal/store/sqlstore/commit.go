@@ -234,10 +234,10 @@ func writeWinners(tx Tx, batch []*commit, lastPositions map[string]int64) {
 			owners = append(owners, Row{owner, last})
 		}
 	}
-	rows.insert(tx)
 	tx.Upsert(keys, renewedKeys)
 	tx.Upsert(listings, changedListings)
 	tx.Upsert(Owners, owners)
+	rows.insert(tx)
 }
 
 // newRows are gathered for one statement on each table.
@@ -247,9 +247,10 @@ type newRows struct {
 }
 
 func (r *newRows) insert(tx Tx) {
-	tx.Insert(revisions, r.revisions)
 	tx.Insert(keys, r.keys)
 	tx.Insert(listings, r.listings)
 	tx.Insert(erasures, r.erasures)
 	tx.IndexWords(r.words)
+	// The documents go last, so that a driver's growing buffer does not copy them again.
+	tx.Insert(revisions, r.revisions)
 }
