@@ -24,6 +24,8 @@ func createWordIndex(tx sqlstore.Tx) {
 	// Each commit adds a segment to the index. Merging 16 at a time, not 4, rewrites each word half as often.
 	tx.Exec("INSERT INTO onceward_words (onceward_words, rank) VALUES ('automerge', 16)")
 	tx.Exec("INSERT INTO onceward_words (onceward_words, rank) VALUES ('crisismerge', 32)")
+	// A search can skip through a common word's matches only by whole pages, so the pages are small.
+	tx.Exec("INSERT INTO onceward_words (onceward_words, rank) VALUES ('pgsz', 1000)")
 }
 
 func (t *tx) IndexWords(changes []sqlstore.WordChange) {
