@@ -12,6 +12,9 @@ const (
 	maxHeldBytes   = 32 << 20
 )
 
+// bytesPerOrder is the stack of the goroutine that delivers an order's events.
+const bytesPerOrder = 8 << 10
+
 // A backlog is the events that have been read but not yet passed by the cursor.
 type backlog struct {
 	// Each of these holds a signal if its news has not been picked up yet.
@@ -47,7 +50,7 @@ func signal(news chan struct{}) {
 func (b *backlog) awaitRoom(ctx context.Context) (int, error) {
 	for {
 		b.mu.Lock()
-		room, bytes := maxAheadEvents-b.ahead, b.bytes
+		room, bytes := maxAheadEvents-b.ahead, b.bytes+bytesPerOrder*len(b.byOrder)
 		b.mu.Unlock()
 		if room > 0 && bytes < maxHeldBytes {
 			return room, nil
