@@ -81,7 +81,7 @@ func BenchmarkReplicas(b *testing.B) {
 	for range *rounds {
 		withStandby, replayedWithStandby = append(withStandby, rate(1, creates)), append(replayedWithStandby, rate(1, replays))
 	}
-	heading("PostgreSQL, requests a second", "Work", "One replica, no standby", "So", "Ratio")
+	heading("PostgreSQL, requests a second", "Work", "One replica, no standby", "As the row says", "Ratio")
 	row := func(name string, base, other samples) {
 		fmt.Printf("| %s | %s | %s | %.2f |\n", name, base.spread(), other.spread(), other.median()/base.median())
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -38,6 +39,9 @@ func BenchmarkOverload(b *testing.B) {
 	for _, kind := range []string{"SQLite", "PostgreSQL"} {
 		for _, places := range []int{64, api.DefaultMaxInFlight} {
 			for _, patient := range []bool{true, false} {
+				if !regexp.MustCompile(*only).MatchString(fmt.Sprint(places, "/", kind)) {
+					continue
+				}
 				var peak, rate, shed, p50, p99, health samples
 				for range *rounds {
 					work := load{next: createSmall, callers: places, duration: 6 * time.Second, warmUp: 3 * time.Second, shedding: true, patient: patient}

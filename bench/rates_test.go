@@ -11,7 +11,7 @@ import (
 	"onceward/internal/testkit/servertest"
 )
 
-var only = flag.String("only", "", "a pattern that picks the rows of BenchmarkRates and BenchmarkAgainst, as WORK/SERVER")
+var only = flag.String("only", "", "a pattern that picks rows: WORK/SERVER in BenchmarkRates and BenchmarkAgainst, and PLACES/STORE in BenchmarkOverload")
 
 const floor = "Bare net/http"
 

@@ -23,7 +23,7 @@ const (
 	refusalsPerSecond = 2000
 	longestRetryAfter = 5 * time.Second
 	// longestDelay is short, since a proxy may use the connection for another caller.
-	longestDelay = time.Second
+	longestDelay = 2 * time.Second
 )
 
 // ErrAtShare is the kind of [ErrOverloaded] that affects only one owner.

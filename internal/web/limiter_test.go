@@ -42,10 +42,11 @@ func TestTheMoreAreRefusedTheLongerTheyAreDelayed(t *testing.T) {
 		testkit.Equal(t, "delayed under a second", counts[refusal{"1", 500 * time.Millisecond}], 1000)
 		testkit.Equal(t, "told to stay away longer", counts[refusal{"2", time.Second}], 499)
 
-		for range 2 {
-			testkit.Together(7000, call)
+		for range 10_000 {
+			go call(0)
 		}
-		testkit.Equal(t, "the longest", call(0).retryAfter, "5")
+		synctest.Wait()
+		testkit.Equal(t, "the longest", call(0), refusal{"5", 2 * time.Second})
 		time.Sleep(5 * time.Second)
 		testkit.Equal(t, "once it is over", call(0), refusal{"1", 0})
 	})

@@ -49,6 +49,7 @@ INSERT INTO onceward_words_idx VALUES(4,X'',2);
 CREATE TABLE IF NOT EXISTS 'onceward_words_config'(k PRIMARY KEY, v) WITHOUT ROWID;
 INSERT INTO onceward_words_config VALUES('automerge',16);
 INSERT INTO onceward_words_config VALUES('crisismerge',32);
+INSERT INTO onceward_words_config VALUES('pgsz',1000);
 INSERT INTO onceward_words_config VALUES('secure-delete',1);
 INSERT INTO onceward_words_config VALUES('version',5);
 ANALYZE sqlite_schema;
