@@ -65,7 +65,6 @@ func TestNothingIsConfirmedThatAFailoverCouldLose(t *testing.T) {
 			confirmations := []func(server) apitest.Answer{
 				func(s server) apitest.Answer { return s.Create("create", named) },
 				func(s server) apitest.Answer { return s.Create("create", otherDraft) },
-				func(s server) apitest.Answer { return s.Create("another key", named) },
 				func(s server) apitest.Answer { return s.Create("void", draft) },
 				func(s server) apitest.Answer { return s.Void("void") },
 				func(s server) apitest.Answer { return s.Void("create") },
@@ -77,6 +76,8 @@ func TestNothingIsConfirmedThatAFailoverCouldLose(t *testing.T) {
 			other.Get("/api/orders/A").Is(200)
 			other.Get("/api/orders").Is(200)
 			for _, s := range []server{s, other} {
+				// This goes alone, or it would fail only for queuing behind the others' look-ups.
+				s.Create("another key", named).Refused(503, "unavailable")
 				testkit.Together(len(confirmations), func(i int) apitest.Answer { return confirmations[i](s).Refused(503, "unavailable") })
 			}
 

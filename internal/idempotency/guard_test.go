@@ -73,6 +73,23 @@ func TestDuplicatesWaitAndReplayButOnlySoMany(t *testing.T) {
 	})
 }
 
+func TestAKeyIsRefusedForAnotherRequestWhileClaimedAndOnceRecorded(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGuard(memory.New(nil))
+		isRefused := func() bool {
+			other := idempotency.Attempt{Key: theKey, Deadline: time.Now().Add(time.Hour)}
+			other.Fingerprint = idempotency.Fingerprint{1}
+			_, err := g.Run(t.Context(), other, nil)
+			_, reused := errors.AsType[*idempotency.ReusedError](err)
+			return reused
+		}
+		original := g.start(time.Second, nil)
+		testkit.Equal(t, "refused while claimed", isRefused(), true)
+		original().is(t, false, nil, time.Second)
+		testkit.Equal(t, "refused once recorded", isRefused(), true)
+	})
+}
+
 func TestADuplicateRunsIfItsOriginalFails(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g, refusal := newGuard(memory.New(nil)), errors.New("refused")

@@ -56,6 +56,23 @@ func TestWhatOutlastsItsDeadlineFailsAndIsNeverStarted(t *testing.T) {
 	})
 }
 
+// A database that has frozen answers only when the context of its call ends.
+func TestAStalledBatchEndsAtItsDeadlineAndTheNextIsServed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := startGroup(func(ctx context.Context, stalls []bool) error {
+			if stalls[0] {
+				<-ctx.Done()
+			}
+			return ctx.Err()
+		}, 256, 5*time.Second)
+		defer g.stop()
+		start := time.Now()
+		testkit.Equal(t, "the stalled item failed", g.do(t.Context(), true, 0) != nil, true)
+		testkit.Must(t, g.do(t.Context(), false, 0))
+		testkit.Equal(t, "time for both", time.Since(start), 5*time.Second)
+	})
+}
+
 func TestARefusedItemFailsAlone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := startGroup(func(_ context.Context, items []int) error {
