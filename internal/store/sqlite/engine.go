@@ -174,6 +174,9 @@ func (e *engine) ForgetOldRows(ctx context.Context) error {
 	if err := e.renewSeparators(ctx); err != nil {
 		return err
 	}
+	if err := e.zeroGaps(ctx); err != nil {
+		return err
+	}
 	return e.write(ctx, func(c *conn) error {
 		emptied, err := c.checkpoint(context.WithoutCancel(ctx), 200)
 		if err == nil && !emptied {

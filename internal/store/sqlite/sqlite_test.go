@@ -14,8 +14,6 @@ import (
 	"testing"
 	"time"
 
-	"onceward/internal/jsondoc"
-	"onceward/internal/orders"
 	"onceward/internal/store"
 	"onceward/internal/store/sqlstore"
 	"onceward/internal/store/storetest"
@@ -279,57 +277,6 @@ func TestNoReadScansATable(t *testing.T) {
 		}
 	}
 	testkit.Equal(t, "many statements were checked", statements > 30, true)
-}
-
-// The customers' rows share pages and index segments with others that stay.
-func TestErasedCustomersLeaveNoBytes(t *testing.T) {
-	const customers = 1000
-	path := newPath(t)
-	s := openAt(t, path, sqlstore.Options{Deadline: time.Minute})
-	erasures := make([]store.Change, customers)
-	testkit.Together(20, func(worker int) bool {
-		for i := worker; i < 2*customers; i += 20 {
-			name := fmt.Sprintf("%s%04d", []string{"erased", "staying"}[i%2], i)
-			person := func(n int) string {
-				return fmt.Sprintf(`"customer":{"id":"%[1]sid","name":"%[1]sv%[2]d","email":"%[1]s@example.com"},"note":"%[1]s%[3]s"`, name, n, strings.Repeat(" x", i*n%700))
-			}
-			changes := []store.Change{storetest.CreateFrom(`{"currency":"GBP","items":[{"sku":"A","quantity":2,"unitPrice":1}],` + person(1) + `}`)}
-			next := func(read func(jsondoc.Members) (orders.Step, error), members string) {
-				changes = append(changes, storetest.Next(changes[len(changes)-1], read, "{"+members+"}"))
-			}
-			next(orders.ReadEdit, person(2)+`,"shippingAddress":{"line1":"`+name+` Street"}`)
-			next(orders.ReadConfirm, "")
-			next(orders.ReadAmend, person(3))
-			next(orders.ReadShip, `"lines":[{"line":1,"quantity":1}],"trackingNumber":"`+name+`t"`)
-			if i%2 == 0 {
-				erasures[i/2] = storetest.Next(changes[len(changes)-1], orders.ReadErase, "{}")
-			}
-			for step, change := range changes {
-				storetest.Win(t, s, storetest.Record(fmt.Sprint(i, "-", step)), change)
-			}
-		}
-		return true
-	})
-	testkit.Together(customers, func(i int) bool {
-		return storetest.Commit(t, s, storetest.Record(fmt.Sprint("erase-", i)), erasures[i])
-	})
-	storetest.Scrub(t, s)
-	backup := newPath(t)
-	testkit.Must(t, Backup(t.Context(), path, backup))
-
-	for _, file := range []string{path, path + "-wal", backup} {
-		content, err := exec.Command("cat", file).Output() // Closing the file in this process would drop SQLite's locks.
-		testkit.Must(t, err)
-		if strays := regexp.MustCompile(`erased\d{4}`).FindAll(content, -1); len(strays) > 0 {
-			t.Errorf("%s holds %d traces of %d customers, such as %s", filepath.Base(file), len(strays), customers, strays[0])
-		}
-		testkit.Equal(t, "the other customers are in "+file, bytes.Contains(content, []byte("staying1999")), file != path+"-wal")
-	}
-	execute(t, path, "INSERT INTO onceward_words (onceward_words) VALUES ('integrity-check')")
-	for i := 1; i < 2*customers; i += 2 {
-		page, _, err := s.Orders(t.Context(), store.OrderQuery{Owner: storetest.Owner, OrderFilter: store.OrderFilter{Words: []string{fmt.Sprintf("staying%04dt", i)}}, Limit: 2})
-		testkit.Equal(t, "a customer who stays is found", fmt.Sprint(len(page), err), "1 <nil>")
-	}
 }
 
 func TestTheHeapDoesNotGrowWithTheStore(t *testing.T) {

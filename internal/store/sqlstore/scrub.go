@@ -27,8 +27,6 @@ type erasure struct {
 // Scrub implements [store.Store]. It rewrites the next few revisions that
 // erasures have left. Every step can be repeated, so a kill loses nothing.
 func (s *Store) Scrub(ctx context.Context) (more bool, err error) {
-	ctx, cancel := s.bounded(ctx)
-	defer cancel()
 	unfinished, err := s.readErasures(ctx, "scrubbed < revision - 1", scrubErasures)
 	if err == nil && len(unfinished) > 0 {
 		err = s.rewriteRevisions(ctx, unfinished)
@@ -40,6 +38,8 @@ func (s *Store) Scrub(ctx context.Context) (more bool, err error) {
 }
 
 func (s *Store) readErasures(ctx context.Context, condition string, limit int64) (found []erasure, err error) {
+	ctx, cancel := s.bounded(ctx)
+	defer cancel()
 	var e erasure
 	err = s.engine.Query(ctx, ListReads, Query{
 		SQL: "SELECT " + erasures.ColumnNames() + " FROM onceward_erasures WHERE " + condition + " LIMIT $1", Args: Row{limit},
@@ -60,6 +60,8 @@ type rewrite struct {
 }
 
 func (s *Store) rewriteRevisions(ctx context.Context, unfinished []erasure) error {
+	ctx, cancel := s.bounded(ctx)
+	defer cancel()
 	var rewrites []rewrite
 	var progress []Row
 	bytesLeft := scrubBytes
@@ -128,9 +130,12 @@ func (s *Store) finishErasures(ctx context.Context) (more bool, err error) {
 	if err != nil || len(finished) == 0 {
 		return false, err
 	}
+	// This has no deadline. Its work grows with the store, and would start over after each timeout.
 	if err := s.engine.ForgetOldRows(ctx); err != nil {
 		return false, err
 	}
+	ctx, cancel := s.bounded(ctx)
+	defer cancel()
 	return len(finished) == limit, s.write(ctx, func(tx Tx) error {
 		for _, e := range finished {
 			tx.Exec("DELETE FROM onceward_erasures WHERE owner = $1 AND order_id = $2 AND revision = $3", e.owner, e.orderID, e.revision)
