@@ -78,6 +78,7 @@ func BenchmarkScale(b *testing.B) {
 			exportAndCopy(b, kind, large)
 			if kind == "SQLite" {
 				compareWrites(b, large)
+				eraseBesideWrites(large)
 				sweepUnderLoad(b, large)
 			}
 			large.finish()
@@ -148,6 +149,21 @@ func compareWrites(b *testing.B, large *server) {
 	}
 	heading("Fresh creates on SQLite", "Empty", fmt.Sprint(*stored, " orders"), "Ratio", "Resident MB", "File, bytes an order")
 	fmt.Printf("| %s | %s | %.2f | %.0f | %.0f |\n", emptyRates.spread(), largeRates.spread(), largeRates.median()/emptyRates.median(), large.peakMB(), bytesEach)
+}
+
+// eraseBesideWrites times an erasure to its end, for which the server reads the whole word index.
+func eraseBesideWrites(s *server) {
+	began := time.Now()
+	s.once(step("N-0", "erase", 1, ""))
+	var slowest float64
+	for s.count("onceward_erasures") > 0 {
+		if time.Since(began) > time.Minute {
+			s.b.Fatal("the erasure has not finished within a minute")
+		}
+		slowest = max(slowest, percentile(s.write(load{next: createSmall, callers: 1, duration: time.Second / 2}).served, 100))
+	}
+	heading("Erasing one order on SQLite", "Seconds until it is finished", "Slowest other write, ms")
+	fmt.Printf("| %.1f | %.0f |\n", time.Since(began).Seconds(), slowest)
 }
 
 // sweepUnderLoad ages every key past its expiry, and then writes and reads until all are swept.
