@@ -242,6 +242,22 @@ func TestItReadsOnlySoFarPastAStuckEvent(t *testing.T) {
 	})
 }
 
+// These events are small, but each of their orders takes a goroutine.
+func TestItStopsReadingWhenStuckOrdersFillItsMemory(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		const orders = 5000
+		for i := range orders {
+			w.create(fmt.Sprint(i, "-"), 1)
+		}
+		w.receiver = func(answer http.ResponseWriter, _ *http.Request, _ delivery) {
+			answer.WriteHeader(http.StatusBadRequest)
+		}
+		if attempted := len(strings.Fields(sent(w.runFor(time.Second / 2)))); attempted < orders/2 || attempted == orders {
+			t.Errorf("%d of %d events were attempted; want most, but not all", attempted, orders)
+		}
+	})
+}
+
 func TestItStartsAtTheLatestAndSendsOnlyTheTypesAskedFor(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		w.create("A", 2)
