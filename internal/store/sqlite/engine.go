@@ -86,7 +86,9 @@ func (e *engine) read(ctx context.Context, p pool, use func(*conn) error) error 
 			return err
 		}
 	}
-	if err = use(c); err != nil {
+	if err = use(c); err == nil {
+		c.trimCache(ctx, readerCacheKiB)
+	} else {
 		_ = c.close() // It may have been left in a transaction.
 		c = nil
 	}
@@ -137,6 +139,7 @@ func (e *engine) write(ctx context.Context, use func(*conn) error) error {
 func (e *engine) Write(ctx context.Context, work func(sqlstore.Tx) error) error {
 	return e.write(ctx, func(c *conn) error {
 		e.trimLog(context.WithoutCancel(ctx), c)
+		c.trimCache(ctx, writerCacheKiB)
 		return c.transact(ctx, work)
 	})
 }

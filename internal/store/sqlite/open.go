@@ -95,9 +95,9 @@ func open(ctx context.Context, path string, options sqlstore.Options, mayUpgrade
 
 var writerPragmas = []string{
 	"journal_mode = WAL",
-	"synchronous = FULL", // In WAL mode, NORMAL would not flush each commit.
-	"fullfsync = 1",      // On macOS, fsync alone stops at the drive's cache.
-	"cache_size = -16000",
+	"synchronous = FULL",                         // In WAL mode, NORMAL would not flush each commit.
+	"fullfsync = 1",                              // On macOS, fsync alone stops at the drive's cache.
+	fmt.Sprint("cache_size = ", -writerCacheKiB), // A negative size is in KiB.
 	"wal_autocheckpoint = 16000",
 	fmt.Sprint("journal_size_limit = ", logLimit),
 }

@@ -279,6 +279,29 @@ func TestNoReadScansATable(t *testing.T) {
 	testkit.Equal(t, "many statements were checked", statements > 30, true)
 }
 
+func TestNoConnectionKeepsMoreThanItsShareOfTheCache(t *testing.T) {
+	s, e, writer := openEngine(t, newPath(t), sqlstore.Options{Deadline: time.Minute})
+	checkShare := func(who string, c *conn, shareKiB int) {
+		const orderKiB = 200 // The writer trims before a commit, not after.
+		if cached, err := c.cachedBytes(); err != nil || cached>>10 > shareKiB+cacheSlackKiB+orderKiB {
+			t.Fatalf("%s caches %d KiB (%v), and its share is %d", who, cached>>10, err, shareKiB)
+		}
+	}
+	// A larger limit lets the writer gather at once what it would take from readers over minutes.
+	testkit.Must(t, writer.exec(t.Context(), fmt.Sprint("PRAGMA cache_size = ", -4*writerCacheKiB)))
+	for i := range 300 {
+		storetest.Win(t, s, storetest.Record(fmt.Sprint(i)), storetest.Large(fmt.Sprint(i)))
+		checkShare("the writer", writer, writerCacheKiB)
+	}
+
+	var reader *conn
+	testkit.Must(t, e.read(t.Context(), e.probe, func(c *conn) error {
+		reader = c
+		return c.exec(t.Context(), "SELECT max(data) FROM sqlite_dbpage")
+	}))
+	checkShare("a reader of every page", reader, readerCacheKiB)
+}
+
 func TestTheHeapDoesNotGrowWithTheStore(t *testing.T) {
 	s := openAt(t, newPath(t), sqlstore.Options{Deadline: time.Minute})
 	heap := func() int64 {
