@@ -65,13 +65,14 @@ func TestErasedCustomersLeaveNoBytes(t *testing.T) {
 	}
 	execute(t, path, "INSERT INTO onceward_words (onceward_words) VALUES ('integrity-check')")
 	for i := 1; i < 2*customers; i += 2 {
-		page, _, err := s.Orders(t.Context(), store.OrderQuery{Owner: storetest.Owner, OrderFilter: store.OrderFilter{Words: []string{fmt.Sprintf("staying%04dt", i)}}, Limit: 2})
-		testkit.Equal(t, "a customer who stays is found", fmt.Sprint(len(page), err), "1 <nil>")
+		checkFindsOne(t, s, fmt.Sprintf("staying%04dt", i))
 	}
 }
 
-func createFor(name string) store.Change {
-	return storetest.CreateFrom(`{"currency":"GBP","customer":{"name":"` + name + `"}}`)
+func checkFindsOne(t *testing.T, s store.Store, word string) {
+	t.Helper()
+	page, _, err := s.Orders(t.Context(), store.OrderQuery{Owner: storetest.Owner, OrderFilter: store.OrderFilter{Words: []string{word}}, Limit: 2})
+	testkit.Equal(t, "the orders that hold "+word, fmt.Sprint(len(page), err), "1 <nil>")
 }
 
 func rootPage(t *testing.T, writer *conn, table string) (number int64, page []byte) {
@@ -91,7 +92,7 @@ func checkIntegrity(t *testing.T, writer *conn) {
 // SQLite leaves a copy in a gap only now and then, so this test puts one there.
 func TestAnErasureClearsTheGapsInTheWordIndex(t *testing.T) {
 	s, _, writer := openEngine(t, newPath(t), sqlstore.Options{})
-	created := createFor("Zoë")
+	created := storetest.Create("", "Zoë")
 	storetest.Win(t, s, storetest.Record("create"), created)
 	tables := []string{"onceward_words_data", "onceward_words_idx"}
 	for _, table := range tables {
@@ -130,7 +131,7 @@ func TestCleaningTheWordIndexBesideWritesLosesNoWord(t *testing.T) {
 	testkit.Together(writers, func(worker int) bool {
 		for i := range each {
 			name := fmt.Sprint("customer", worker*each+i)
-			storetest.Win(t, s, storetest.Record(name), createFor(name))
+			storetest.Win(t, s, storetest.Record(name), storetest.Create("", name))
 			if worker == 0 {
 				testkit.Must(t, e.zeroGaps(t.Context()))
 			}
@@ -139,7 +140,6 @@ func TestCleaningTheWordIndexBesideWritesLosesNoWord(t *testing.T) {
 	})
 	checkIntegrity(t, writer)
 	for i := range writers * each {
-		page, _, err := s.Orders(t.Context(), store.OrderQuery{Owner: storetest.Owner, OrderFilter: store.OrderFilter{Words: []string{fmt.Sprint("customer", i)}}, Limit: 2})
-		testkit.Equal(t, "a customer is found", fmt.Sprint(len(page), err), "1 <nil>")
+		checkFindsOne(t, s, fmt.Sprint("customer", i))
 	}
 }
