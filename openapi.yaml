@@ -14,6 +14,9 @@ info:
     `retryable: true`, send the same request with the same key, or void the key. Branch on `error`, not on
     the status: unlike the IETF Idempotency-Key draft, reuse of a key is 409 and a missing key is 422.
 
+    A **decision**, such as confirm, needs the revision. A **fact**, such as a payment, has happened elsewhere: send
+    its `reference` instead, and the order records it once, under whatever key. `reference_exists` then means "done".
+
     Later releases may add members, order states, event types and error codes, so tolerate what you do not
     know. Requests are strict: an unknown member, or an unknown or repeated query parameter, is 422. A body is
     at most 2 MiB, nested at most 16 deep. A character is a Unicode code point. `HEAD` works wherever `GET` does.
@@ -28,6 +31,8 @@ security:
   - {}
 tags:
   - name: orders
+  - name: ledger
+    description: What orders have earned and been paid, by date, country and tax rate.
   - name: requests
     description: Settle a doubt about a key.
   - name: events
@@ -42,8 +47,9 @@ paths:
       summary: Create an order
       description: |
         Makes a draft at revision 1. With `status: confirmed` it is also confirmed, in the same commit, and is
-        at revision 2. An `id` of your own stops a duplicate even after the key has expired.
+        at revision 2. An `id` of your own stops a duplicate even under another key. Only a preview answers 200.
       parameters:
+        - $ref: "#/components/parameters/Preview"
         - $ref: "#/components/parameters/IdempotencyKey"
         - $ref: "#/components/parameters/CorrelationID"
       requestBody:
@@ -89,6 +95,7 @@ paths:
                   currency: JPY
                   items: [{sku: TEA-100, quantity: 3, unitPrice: "500"}]
       responses:
+        "200": {$ref: "#/components/responses/OrderChanged"}
         "201": {$ref: "#/components/responses/OrderCreated"}
         "400": {$ref: "#/components/responses/MalformedJSON"}
         "401": {$ref: "#/components/responses/Unauthorized"}
@@ -107,20 +114,20 @@ paths:
         Newest first: by the order's date if `from` or `to` is given, and otherwise by order of commit. Filters
         combine, and an order is found as soon as its write is answered. Paging never repeats an order, nor skips
         one that existed when it began and still matches, unless its date is edited meanwhile in a list by date.
-        An empty parameter is the same as none.
+        An empty parameter is the same as none, but an empty `email` or `customerId` is 422.
       parameters:
         - name: status
           in: query
           schema: {type: string, enum: [draft, confirmed, fulfilled, cancelled]}
-        - name: customerId
-          in: query
-          schema: {type: string, maxLength: 255}
+        - $ref: "#/components/parameters/CustomerID"
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Cursor"
         - $ref: "#/components/parameters/Words"
         - $ref: "#/components/parameters/Email"
+        - $ref: "#/components/parameters/Former"
         - $ref: "#/components/parameters/From"
         - $ref: "#/components/parameters/To"
+        - $ref: "#/components/parameters/Zone"
         - $ref: "#/components/parameters/Expand"
         - $ref: "#/components/parameters/CorrelationID"
       responses:
@@ -141,30 +148,23 @@ paths:
     get:
       tags: [orders]
       operationId: exportOrders
-      summary: Export orders for a spreadsheet
+      summary: Export orders as CSV
       description: |
         Streams every order that the list with these filters holds, in the list's order. Like paging, it is not a
-        snapshot. The file is RFC 4180 in UTF-8 with a byte-order mark. A text cell that a spreadsheet would run as
-        a formula gets a leading `'`. If the export fails half-way, the connection is cut.
+        snapshot. The file is RFC 4180 in UTF-8 with a byte-order mark. Text cells are quoted, and have a `'` before a
+        formula sign at their start or after `;` or a tab. If the export fails half-way, the connection is cut.
       parameters:
-        - name: rows
-          in: query
-          description: |
-            `orders`, the default, has the columns `id`, `status`, `revision`, `date`, `currency`, `customerId`,
-            `customerName`, `customerEmail`, `country`, `subtotal`, `shipping`, `tax`, `includedTax`, `discount`, `total`
-            and `refunded`. `lines` has `id`, `status`, `date`, `currency`, `line`, `sku`, `name`, `quantity`,
-            `unitPrice`, `total`, `tax`, `discount`, `shipped` and `returned`.
-          schema: {type: string, pattern: "^(orders|lines)?$"}
+        - $ref: "#/components/parameters/Rows"
         - name: status
           in: query
           schema: {$ref: "#/components/schemas/Status"}
-        - name: customerId
-          in: query
-          schema: {type: string, maxLength: 255}
+        - $ref: "#/components/parameters/CustomerID"
         - $ref: "#/components/parameters/Words"
         - $ref: "#/components/parameters/Email"
+        - $ref: "#/components/parameters/Former"
         - $ref: "#/components/parameters/From"
         - $ref: "#/components/parameters/To"
+        - $ref: "#/components/parameters/Zone"
         - $ref: "#/components/parameters/CorrelationID"
       responses:
         "200":
@@ -173,6 +173,40 @@ paths:
             X-Correlation-ID: {$ref: "#/components/headers/CorrelationID"}
           content:
             text/csv: {}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/InternalError"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/orders.xlsx:
+    get:
+      tags: [orders]
+      operationId: exportOrdersAsXLSX
+      summary: Export orders as a workbook
+      description: |
+        The same rows as the CSV, with text as text, amounts as numbers and times as dates. Past 200,000 rows the
+        answer is 422. If the export fails half-way, the connection is cut.
+      parameters:
+        - $ref: "#/components/parameters/Rows"
+        - name: status
+          in: query
+          schema: {$ref: "#/components/schemas/Status"}
+        - $ref: "#/components/parameters/CustomerID"
+        - $ref: "#/components/parameters/Words"
+        - $ref: "#/components/parameters/Email"
+        - $ref: "#/components/parameters/Former"
+        - $ref: "#/components/parameters/From"
+        - $ref: "#/components/parameters/To"
+        - $ref: "#/components/parameters/Zone"
+        - $ref: "#/components/parameters/CorrelationID"
+      responses:
+        "200":
+          description: A header row, and a row for each order or line.
+          headers:
+            X-Correlation-ID: {$ref: "#/components/headers/CorrelationID"}
+          content:
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
         "401": {$ref: "#/components/responses/Unauthorized"}
         "403": {$ref: "#/components/responses/Forbidden"}
         "422": {$ref: "#/components/responses/Invalid"}
@@ -210,11 +244,12 @@ paths:
         `currency`; so do `{}` and `[]`, for clients that cannot send `null`. The merged order is validated after
         the revision is checked. A new currency converts nothing. The revision advances even if nothing differs.
 
-        An order that was read can be sent back: `id`, `status`, `revision`, `createdAt`, `updatedAt` and `erasedAt`
-        are ignored if they are empty or unchanged, and refused if not. An edit that sends `items` but not `tax`
-        keeps the part of the tax that belonged to no line, and likewise for `discount`.
+        An order that was read can be sent back: the members that the server sets are ignored if they are empty or
+        unchanged, and refused if not. An edit that sends `items` but not `tax` keeps the part of the tax that belonged
+        to no line, and likewise for `includedTax` and `discount`. A draft that has had a payment keeps its currency.
       parameters:
         - $ref: "#/components/parameters/OrderID"
+        - $ref: "#/components/parameters/Preview"
         - $ref: "#/components/parameters/IdempotencyKey"
         - $ref: "#/components/parameters/CorrelationID"
       requestBody:
@@ -245,8 +280,8 @@ paths:
       operationId: getRevision
       summary: Read an order as it stood at a revision
       description: |
-        Every revision is kept for good. The error is `revision_not_found` if the order has no such revision, or if
-        its contents were gone before the store was upgraded from format 1.
+        Every revision is kept for good. The error is `revision_not_found` if the order has no such revision, as when
+        it skipped the number after a restore, or if its contents were gone before the store was upgraded from format 1.
       parameters:
         - $ref: "#/components/parameters/OrderID"
         - name: n
@@ -275,9 +310,10 @@ paths:
       tags: [orders]
       operationId: confirmOrder
       summary: Confirm a draft
-      description: It needs at least one item, and a total that is not negative; otherwise the error is `invalid_order`.
+      description: It needs at least one item, and a total that is not negative and covers `includedTax`; otherwise the error is `invalid_order`.
       parameters:
         - $ref: "#/components/parameters/OrderID"
+        - $ref: "#/components/parameters/Preview"
         - $ref: "#/components/parameters/IdempotencyKey"
         - $ref: "#/components/parameters/CorrelationID"
       requestBody:
@@ -309,6 +345,7 @@ paths:
       description: After this every unit counts as shipped. It needs the scope `ship`.
       parameters:
         - $ref: "#/components/parameters/OrderID"
+        - $ref: "#/components/parameters/Preview"
         - $ref: "#/components/parameters/IdempotencyKey"
         - $ref: "#/components/parameters/CorrelationID"
       requestBody:
@@ -340,6 +377,7 @@ paths:
       description: On a partly shipped order this cancels the rest, and its shipments stay.
       parameters:
         - $ref: "#/components/parameters/OrderID"
+        - $ref: "#/components/parameters/Preview"
         - $ref: "#/components/parameters/IdempotencyKey"
         - $ref: "#/components/parameters/CorrelationID"
       requestBody:
@@ -374,6 +412,7 @@ paths:
         value is removed, and an empty `metadata` removes nothing.
       parameters:
         - $ref: "#/components/parameters/OrderID"
+        - $ref: "#/components/parameters/Preview"
         - $ref: "#/components/parameters/IdempotencyKey"
         - $ref: "#/components/parameters/CorrelationID"
       requestBody:
@@ -403,10 +442,11 @@ paths:
       operationId: shipOrder
       summary: Ship part of a confirmed order
       description: |
-        Appends to `shipments`. The shipment that completes the order also fulfils it, in the same commit, which
+        A fact. It appends to `shipments`. The shipment that completes the order also fulfils it, in the same commit, which
         makes two revisions. Shipping more than is left is 422. It needs the scope `ship`.
       parameters:
         - $ref: "#/components/parameters/OrderID"
+        - $ref: "#/components/parameters/Preview"
         - $ref: "#/components/parameters/IdempotencyKey"
         - $ref: "#/components/parameters/CorrelationID"
       requestBody:
@@ -436,11 +476,12 @@ paths:
       operationId: returnOrder
       summary: Record a return or a refund
       description: |
-        Appends to `returns`, on an order that has been confirmed. It changes neither the status nor a total, and
-        moves no money. Returning a unit that was not shipped, or refunding more than `total` in all, is 422. It
+        A fact. It appends to `returns`, on an order that has been confirmed. A `refund` lowers the sales, and
+        moves no money: repay records that. Returning a unit that was not shipped, or refunding more than `total` in all, is 422. It
         needs the scope `ship`.
       parameters:
         - $ref: "#/components/parameters/OrderID"
+        - $ref: "#/components/parameters/Preview"
         - $ref: "#/components/parameters/IdempotencyKey"
         - $ref: "#/components/parameters/CorrelationID"
       requestBody:
@@ -464,17 +505,119 @@ paths:
         "500": {$ref: "#/components/responses/InternalError"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
-  /api/orders/{id}/erase:
+  /api/orders/{id}/pay:
     post:
       tags: [orders]
-      operationId: eraseOrder
-      summary: Erase an order's personal data
+      operationId: payOrder
+      summary: Record a payment
       description: |
-        Removes `customer`, both addresses but for `country`, `note`, `metadata`, `cancelReason`, each `reason` and each
-        `trackingNumber` from every revision, list, search and recorded answer, for good. Lines, amounts, events and
-        keys stay. A retry of an earlier request still replays, with the erased body. It needs the scope `erase`.
+        A fact: money came in. It is allowed in any status, is not limited by the total, and appends to `payments`.
+        It needs the scope `pay`.
       parameters:
         - $ref: "#/components/parameters/OrderID"
+        - $ref: "#/components/parameters/Preview"
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - $ref: "#/components/parameters/CorrelationID"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewPayment"}
+            examples:
+              pay:
+                value: {amount: "13.00", method: card, reference: pi_1042}
+      responses:
+        "200": {$ref: "#/components/responses/OrderChanged"}
+        "400": {$ref: "#/components/responses/MalformedJSON"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/BodyTooLarge"}
+        "415": {$ref: "#/components/responses/UnsupportedMediaType"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/InternalError"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/orders/{id}/repay:
+    post:
+      tags: [orders]
+      operationId: repayOrder
+      summary: Record money that went back
+      description: |
+        A fact, such as a refund or a chargeback. It appends to `payments`, with a negative `amount`. It lowers no
+        sales: a return or an adjustment does that. It needs the scope `pay`.
+      parameters:
+        - $ref: "#/components/parameters/OrderID"
+        - $ref: "#/components/parameters/Preview"
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - $ref: "#/components/parameters/CorrelationID"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewPayment"}
+            examples:
+              repay:
+                value: {amount: "6.50", reference: re_1042, at: "2026-03-09T14:00:00+01:00"}
+      responses:
+        "200": {$ref: "#/components/responses/OrderChanged"}
+        "400": {$ref: "#/components/responses/MalformedJSON"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/BodyTooLarge"}
+        "415": {$ref: "#/components/responses/UnsupportedMediaType"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/InternalError"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/orders/{id}/adjust:
+    post:
+      tags: [orders]
+      operationId: adjustOrder
+      summary: Change what was agreed
+      description: |
+        Changes the lines and amounts of a confirmed or fulfilled order. If that leaves nothing to ship, it also
+        fulfils the order; if it leaves something, it reopens a fulfilled one. Either makes a second revision.
+      parameters:
+        - $ref: "#/components/parameters/OrderID"
+        - $ref: "#/components/parameters/Preview"
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - $ref: "#/components/parameters/CorrelationID"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Adjustment"}
+            examples:
+              adjust:
+                value: {expectedRevision: 2, lines: [{line: 1, quantity: 1}], add: [{sku: CUP-02, quantity: 1, unitPrice: "4.00"}], total: "10.50"}
+      responses:
+        "200": {$ref: "#/components/responses/OrderChanged"}
+        "400": {$ref: "#/components/responses/MalformedJSON"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/BodyTooLarge"}
+        "415": {$ref: "#/components/responses/UnsupportedMediaType"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/InternalError"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/orders/{id}/reopen:
+    post:
+      tags: [orders]
+      operationId: reopenOrder
+      summary: Undo a cancel or a fulfill
+      description: |
+        A cancelled order returns to the status that it had. A fulfilled one is confirmed again, if its shipments
+        leave something to ship.
+      parameters:
+        - $ref: "#/components/parameters/OrderID"
+        - $ref: "#/components/parameters/Preview"
         - $ref: "#/components/parameters/IdempotencyKey"
         - $ref: "#/components/parameters/CorrelationID"
       requestBody:
@@ -482,6 +625,179 @@ paths:
         content:
           application/json:
             schema: {$ref: "#/components/schemas/Step"}
+            examples:
+              reopen:
+                value: {expectedRevision: 3}
+      responses:
+        "200": {$ref: "#/components/responses/OrderChanged"}
+        "400": {$ref: "#/components/responses/MalformedJSON"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/BodyTooLarge"}
+        "415": {$ref: "#/components/responses/UnsupportedMediaType"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/InternalError"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/orders/{id}/shipments/{n}/amend:
+    post:
+      tags: [orders]
+      operationId: amendShipment
+      summary: Correct a shipment's carrier or tracking number
+      description: |
+        An empty value removes the member. It needs the scope `ship`.
+      parameters:
+        - $ref: "#/components/parameters/OrderID"
+        - $ref: "#/components/parameters/Movement"
+        - $ref: "#/components/parameters/Preview"
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - $ref: "#/components/parameters/CorrelationID"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/ShipmentAmendment"}
+            examples:
+              amend:
+                value: {expectedRevision: 3, trackingNumber: AB124}
+      responses:
+        "200": {$ref: "#/components/responses/OrderChanged"}
+        "400": {$ref: "#/components/responses/MalformedJSON"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/BodyTooLarge"}
+        "415": {$ref: "#/components/responses/UnsupportedMediaType"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/InternalError"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/orders/{id}/shipments/{n}/reverse:
+    post:
+      tags: [orders]
+      operationId: reverseShipment
+      summary: Undo a shipment that was a mistake
+      description: |
+        Moves it to `reversals`, and reopens a fulfilled order. A return of its units must be reversed first. It
+        needs the scope `ship`.
+      parameters:
+        - $ref: "#/components/parameters/OrderID"
+        - $ref: "#/components/parameters/Movement"
+        - $ref: "#/components/parameters/Preview"
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - $ref: "#/components/parameters/CorrelationID"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewReversal"}
+            examples:
+              reverse:
+                value: {expectedRevision: 3, reason: Wrong order}
+      responses:
+        "200": {$ref: "#/components/responses/OrderChanged"}
+        "400": {$ref: "#/components/responses/MalformedJSON"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/BodyTooLarge"}
+        "415": {$ref: "#/components/responses/UnsupportedMediaType"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/InternalError"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/orders/{id}/returns/{n}/reverse:
+    post:
+      tags: [orders]
+      operationId: reverseReturn
+      summary: Undo a return that was a mistake
+      description: |
+        Moves it to `reversals`. It needs the scope `ship`.
+      parameters:
+        - $ref: "#/components/parameters/OrderID"
+        - $ref: "#/components/parameters/Movement"
+        - $ref: "#/components/parameters/Preview"
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - $ref: "#/components/parameters/CorrelationID"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewReversal"}
+            examples:
+              reverse:
+                value: {expectedRevision: 3}
+      responses:
+        "200": {$ref: "#/components/responses/OrderChanged"}
+        "400": {$ref: "#/components/responses/MalformedJSON"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/BodyTooLarge"}
+        "415": {$ref: "#/components/responses/UnsupportedMediaType"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/InternalError"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/orders/{id}/payments/{n}/reverse:
+    post:
+      tags: [orders]
+      operationId: reversePayment
+      summary: Undo a payment or a repayment that was a mistake
+      description: |
+        Moves it to `reversals`. For money that really went back, use repay. It needs the scope `pay`.
+      parameters:
+        - $ref: "#/components/parameters/OrderID"
+        - $ref: "#/components/parameters/Movement"
+        - $ref: "#/components/parameters/Preview"
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - $ref: "#/components/parameters/CorrelationID"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/NewReversal"}
+            examples:
+              reverse:
+                value: {expectedRevision: 3, reason: Typed twice}
+      responses:
+        "200": {$ref: "#/components/responses/OrderChanged"}
+        "400": {$ref: "#/components/responses/MalformedJSON"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/BodyTooLarge"}
+        "415": {$ref: "#/components/responses/UnsupportedMediaType"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/InternalError"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/orders/{id}/erase:
+    post:
+      tags: [orders]
+      operationId: eraseOrder
+      summary: Erase an order's personal data
+      description: |
+        Removes `customer`, both addresses but for `country`, `note`, `metadata`, `cancelReason`, each `reason` and each
+        `trackingNumber` from every revision, list, search and recorded answer, for good. Lines, amounts, events, keys
+        and references stay, but for a shipment's that is its tracking number.
+        A retry of an earlier request still replays, with the erased body. It needs the scope `erase`.
+      parameters:
+        - $ref: "#/components/parameters/OrderID"
+        - $ref: "#/components/parameters/Preview"
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - $ref: "#/components/parameters/CorrelationID"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Erasure"}
             examples:
               erase:
                 value: {expectedRevision: 1}
@@ -494,6 +810,122 @@ paths:
         "409": {$ref: "#/components/responses/Conflict"}
         "413": {$ref: "#/components/responses/BodyTooLarge"}
         "415": {$ref: "#/components/responses/UnsupportedMediaType"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/InternalError"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/ledger:
+    get:
+      tags: [ledger]
+      operationId: listEntries
+      summary: List the ledger
+      description: By `at`, and then in the order of commit. An entry is stored in its event's commit, and never changes.
+      parameters:
+        - $ref: "#/components/parameters/From"
+        - $ref: "#/components/parameters/To"
+        - $ref: "#/components/parameters/Zone"
+        - $ref: "#/components/parameters/AsOf"
+        - $ref: "#/components/parameters/OfOrder"
+        - $ref: "#/components/parameters/Limit"
+        - $ref: "#/components/parameters/Cursor"
+        - $ref: "#/components/parameters/CorrelationID"
+      responses:
+        "200":
+          description: A page of entries.
+          headers:
+            X-Correlation-ID: {$ref: "#/components/headers/CorrelationID"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/EntryPage"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/InternalError"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/ledger/totals:
+    get:
+      tags: [ledger]
+      operationId: getTotals
+      summary: Add the ledger up
+      description: One total for each currency, country and rate that has an entry. Sums are exact at any size. It has 25 seconds.
+      parameters:
+        - $ref: "#/components/parameters/From"
+        - $ref: "#/components/parameters/To"
+        - $ref: "#/components/parameters/Zone"
+        - $ref: "#/components/parameters/AsOf"
+        - $ref: "#/components/parameters/OfOrder"
+        - name: by
+          in: query
+          description: With `day` or `month`, each total is for one such `period` of the zone.
+          schema: {type: string, pattern: "^(day|month)?$"}
+        - $ref: "#/components/parameters/CorrelationID"
+      responses:
+        "200":
+          description: The totals, by period, currency, country and rate.
+          headers:
+            X-Correlation-ID: {$ref: "#/components/headers/CorrelationID"}
+          content:
+            application/json:
+              schema: {$ref: "#/components/schemas/Totals"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/InternalError"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/ledger.csv:
+    get:
+      tags: [ledger]
+      operationId: exportLedger
+      summary: Export the ledger as CSV
+      description: |
+        The columns are `at`, `recordedAt`, `type`, `orderId`, `revision`, `currency`, `country`, `taxRate`, `net`, `tax`,
+        `gross`, `paid` and `reference`. The file has the form of the orders' CSV, and shows the ledger at one moment.
+      parameters:
+        - $ref: "#/components/parameters/From"
+        - $ref: "#/components/parameters/To"
+        - $ref: "#/components/parameters/Zone"
+        - $ref: "#/components/parameters/AsOf"
+        - $ref: "#/components/parameters/OfOrder"
+        - $ref: "#/components/parameters/CorrelationID"
+      responses:
+        "200":
+          description: A header row, and a row for each entry.
+          headers:
+            X-Correlation-ID: {$ref: "#/components/headers/CorrelationID"}
+          content:
+            text/csv: {}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/InternalError"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /api/ledger.xlsx:
+    get:
+      tags: [ledger]
+      operationId: exportLedgerAsXLSX
+      summary: Export the ledger as a workbook
+      description: |
+        The same rows as the CSV, with text as text, amounts as numbers and times as dates. Past 200,000 rows the
+        answer is 422. If the export fails half-way, the connection is cut.
+      parameters:
+        - $ref: "#/components/parameters/From"
+        - $ref: "#/components/parameters/To"
+        - $ref: "#/components/parameters/Zone"
+        - $ref: "#/components/parameters/AsOf"
+        - $ref: "#/components/parameters/OfOrder"
+        - $ref: "#/components/parameters/CorrelationID"
+      responses:
+        "200":
+          description: A header row, and a row for each entry.
+          headers:
+            X-Correlation-ID: {$ref: "#/components/headers/CorrelationID"}
+          content:
+            application/vnd.openxmlformats-officedocument.spreadsheetml.sheet: {}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
         "422": {$ref: "#/components/responses/Invalid"}
         "500": {$ref: "#/components/responses/InternalError"}
         "503": {$ref: "#/components/responses/Unavailable"}
@@ -531,9 +963,9 @@ paths:
       summary: Give up on a request
       description: |
         Either the request had committed, and the error is `request_completed`, with its answer; or this is
-        200, and no attempt with the key, running on any replica or still on its way, takes effect until the
-        void expires. Voiding again is 200 again, and does not extend it. A void speaks only for attempts
-        within the key retention; for older ones, look up the order's `id`.
+        200, and no attempt with the key, running on any replica or still on its way, ever takes effect.
+        Voiding again is 200 again. On a server with a `-key-retention`, a void expires like any key, and speaks only
+        for attempts within that time.
       parameters:
         - $ref: "#/components/parameters/Key"
         - $ref: "#/components/parameters/CorrelationID"
@@ -560,12 +992,9 @@ paths:
       description: |
         Oldest first. A reader that keeps following `nextCursor` sees every event of its owner exactly once,
         each order's in revision order. If the store no longer holds a cursor's event, as after a restore,
-        the answer is 410, never a silent gap. `cursor=latest` starts after the newest event.
+        the answer is 410 with `resumeCursor`, never a silent gap. `cursor=latest` starts after the newest event.
       parameters:
-        - name: orderId
-          in: query
-          description: Only this order's events.
-          schema: {$ref: "#/components/schemas/OrderID"}
+        - $ref: "#/components/parameters/OfOrder"
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Cursor"
         - $ref: "#/components/parameters/Expand"
@@ -594,7 +1023,7 @@ paths:
       tags: [tokens]
       operationId: getCaller
       summary: Ask who the token speaks for
-      description: On a server without tokens, the owner is `default` and has every scope.
+      description: On a server without tokens, the owner is `default` and has every scope but `metrics`.
       parameters:
         - $ref: "#/components/parameters/CorrelationID"
       responses:
@@ -649,6 +1078,7 @@ paths:
       tags: [operations]
       operationId: getMetrics
       summary: Read the metrics
+      description: If the token file names several owners, this needs the scope `metrics`.
       responses:
         "200":
           description: Prometheus's text format.
@@ -671,15 +1101,33 @@ paths:
             application/yaml: {}
         "403": {$ref: "#/components/responses/Forbidden"}
 
+webhooks:
+  event:
+    post:
+      tags: [events]
+      operationId: receiveEvent
+      summary: What the relay posts for each event
+      description: It is signed as the Standard Webhooks specification says, and can be 2 MiB or more.
+      security: []
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Webhook"}
+      responses:
+        "2XX":
+          description: The event is delivered. After any other answer it is sent again.
+
 components:
   securitySchemes:
     bearer:
       type: http
       scheme: bearer
       description: |
-        Needed if the server runs with `-tokens`. A token names an owner, and reaches nothing of any other. Every token
-        can `read`. The scope `write` allows create, edit, confirm, cancel and amend; `ship` allows ship, fulfill and
-        return; `erase` allows erase. Any of these three allows a void.
+        Needed if the server runs with `-tokens`. A token names an owner, and reaches nothing of any other. The scope
+        `write` allows create, edit, confirm, cancel, amend, adjust and reopen; `ship` allows ship, fulfill, return and
+        their corrections; `pay` allows pay, repay and their reversal; `erase` allows erase. Each of these includes `read`,
+        and allows a void. `metrics` stands alone, and allows only `/metrics` and `/api/me`.
 
   parameters:
     OrderID:
@@ -700,10 +1148,11 @@ components:
       name: Idempotency-Key
       in: header
       description: |
-        Required, unless the body has `requestId`. 1 to 255 printable ASCII characters, bare or as an RFC 9651
+        Required, unless the body has `requestId` or this is a preview.
+        1 to 255 printable ASCII characters, bare or as an RFC 9651
         string; never blank, `.` or `..`. Letter case matters. An owner has one key space for all routes, so
         use a UUID or a prefix. The key is bound to the method, the path and the body's JSON value. A key that a
-        client or a proxy has repeated, as in `k, k`, is the key `k`.
+        client or a proxy has repeated, as in `k, k`, is the key `k`. So is `k,k`, if `k` has 16 characters or more.
       schema: {type: string, minLength: 1}
     CorrelationID:
       name: X-Correlation-ID
@@ -724,29 +1173,75 @@ components:
       in: query
       description: With `order`, each row also has the whole order. The page may then hold fewer rows than `limit`, to stay near 4 MiB.
       schema: {type: string, pattern: "^(order)?$"}
+    Rows:
+      name: rows
+      in: query
+      description: |
+        `orders`, the default, has the columns `id`, `status`, `revision`, `date`, `currency`, `customerId`,
+        `customerName`, `customerEmail`, `country`, `subtotal`, `shipping`, `tax`, `includedTax`, `discount`, `total`
+        and `refunded`. `lines` has `id`, `status`, `date`, `currency`, `line`, `sku`, `name`, `quantity`,
+        `unitPrice`, `total`, `tax`, `discount`, `shipped` and `returned`.
+      schema: {type: string, pattern: "^(orders|lines)?$"}
     Words:
       name: q
       in: query
       description: |
-        Orders that hold every word of this in their `id`, `customer`, addresses, SKUs, `metadata` values or tracking
-        numbers. A word is a run of letters and digits. Only whole words match, letter case and accents do not
-        matter, and there are no operators.
+        Orders that hold every word of this in their `id`, `customer`, addresses, SKUs, `metadata` values, tracking
+        numbers or references. Only whole words match, and there are no operators. Letter case, accents, apostrophes and
+        leading zeros do not matter, nor does the spacing of a whole ID, phone number, postcode or tracking number.
       schema: {type: string, maxLength: 200}
+    CustomerID:
+      name: customerId
+      in: query
+      description: Orders whose `customer.id` is this. White space at either end and invisible characters do not matter.
+      schema: {type: string, minLength: 1, maxLength: 255}
     Email:
       name: email
       in: query
-      description: Orders whose `customer.email` is this, whole, in any letter case.
-      schema: {type: string, maxLength: 255}
+      description: Orders whose `customer.email` is this, whole. It is compared like `customerId`, and in any letter case.
+      schema: {type: string, minLength: 1, maxLength: 255}
+    Former:
+      name: former
+      in: query
+      description: With `true`, `email` and `customerId` also match an earlier revision that has not been erased. It needs one of them.
+      schema: {type: boolean}
     From:
       name: from
       in: query
-      description: Orders from this UTC day or RFC 3339 time on. An order's date is its `placedAt`, or else its `createdAt`.
+      description: From this day or time on. An order's date is its `placedAt`, or else its `createdAt`. An entry's is its `at`.
       schema: {type: string}
     To:
       name: to
       in: query
-      description: Orders up to the end of this UTC day, or before this RFC 3339 time.
+      description: Up to the end of this day, or before this time.
       schema: {type: string}
+    Zone:
+      name: tz
+      in: query
+      description: The IANA name of the zone whose days dates and periods mean, and in which exports write times. The default is UTC.
+      schema: {type: string}
+    AsOf:
+      name: asOf
+      in: query
+      description: Only the entries recorded up to this time, or the end of this day, inclusive. Commits under way can still land before a time in the last two minutes.
+      schema: {type: string}
+    OfOrder:
+      name: orderId
+      in: query
+      description: Only this order's.
+      schema: {$ref: "#/components/schemas/OrderID"}
+    Movement:
+      name: n
+      in: path
+      required: true
+      description: The `number` of the shipment, return or payment.
+      schema: {type: integer, minimum: 1}
+      example: 1
+    Preview:
+      name: preview
+      in: query
+      description: With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one.
+      schema: {type: boolean}
 
   headers:
     CorrelationID:
@@ -758,8 +1253,7 @@ components:
       required: true
       schema: {type: string}
     IdempotencyExpires:
-      description: Until when the key is honoured, as an HTTP date.
-      required: true
+      description: Until when the key is honoured, as an HTTP date. By default that is the start of the year 9999. A preview has none.
       schema: {type: string}
     IdempotentReplayed:
       description: "`true` on a replay, and absent on a first answer."
@@ -784,7 +1278,7 @@ components:
         application/json:
           schema: {$ref: "#/components/schemas/OrderAnswer"}
     OrderChanged:
-      description: The change is stored. A replay has the original bytes, even if the order has changed since, unless it has been erased.
+      description: The change is stored, unless this is a preview. A replay has the original bytes, even if the order has changed since, unless it has been erased.
       headers:
         Idempotency-Expires: {$ref: "#/components/headers/IdempotencyExpires"}
         Idempotent-Replayed: {$ref: "#/components/headers/IdempotentReplayed"}
@@ -792,7 +1286,7 @@ components:
         X-Correlation-ID: {$ref: "#/components/headers/CorrelationID"}
       content:
         application/json:
-          schema: {$ref: "#/components/schemas/OrderAnswer"}
+          schema: {$ref: "#/components/schemas/StepAnswer"}
     MalformedJSON:
       description: "`malformed_json`: empty, not JSON, not UTF-8, a repeated member, or too deep. `detail` says where. It is retryable if the body was cut short or came too slowly."
       headers:
@@ -816,7 +1310,7 @@ components:
         application/problem+json:
           schema: {$ref: "#/components/schemas/Problem"}
     NotFound:
-      description: "`order_not_found`, `revision_not_found` or `request_not_found`."
+      description: "`order_not_found`, `revision_not_found`, `movement_not_found` or `request_not_found`."
       headers:
         X-Correlation-ID: {$ref: "#/components/headers/CorrelationID"}
       content:
@@ -829,6 +1323,8 @@ components:
         - `request_in_progress`: the same request is still running. This one is retryable.
         - `request_completed`: too late to void; see `request`.
         - `order_exists`: the `id` is taken; see `order`.
+        - `reference_exists`: the order has recorded this fact, so it is done; see `order`.
+        - `reference_reused`: the order has this reference with other lines or another amount; see `order`.
         - `order_changed`: the revision is not the expected one, or the state does not allow the step; see `cause` and `order`.
       headers:
         X-Correlation-ID: {$ref: "#/components/headers/CorrelationID"}
@@ -846,7 +1342,7 @@ components:
             correlationId: checkout-19
             original: {method: POST, path: /api/orders, correlationId: checkout-18}
     CursorExpired:
-      description: "`cursor_expired`: the store does not hold the cursor's event."
+      description: "`cursor_expired`: the store does not hold the cursor's event. Go on from `resumeCursor`, or from the start if there is none."
       headers:
         X-Correlation-ID: {$ref: "#/components/headers/CorrelationID"}
       content:
@@ -933,6 +1429,7 @@ components:
         subtotal: {$ref: "#/components/schemas/TotalCheck"}
         includedTax: {$ref: "#/components/schemas/AmountInput"}
         placedAt: {$ref: "#/components/schemas/TimeInput"}
+        shippingTaxRate: {$ref: "#/components/schemas/RateInput"}
     OrderEdit:
       type: object
       description: "`expectedRevision`, and at least one member of the order."
@@ -942,6 +1439,7 @@ components:
       properties:
         requestId: {$ref: "#/components/schemas/RequestID"}
         expectedRevision: {$ref: "#/components/schemas/Revision"}
+        expectedUpdatedAt: {$ref: "#/components/schemas/ExpectedUpdatedAt"}
         currency: {$ref: "#/components/schemas/Currency"}
         customer: {$ref: "#/components/schemas/CustomerInput"}
         shippingAddress: {$ref: "#/components/schemas/AddressInput"}
@@ -956,12 +1454,17 @@ components:
         subtotal: {$ref: "#/components/schemas/TotalCheck"}
         includedTax: {$ref: "#/components/schemas/AmountInput"}
         placedAt: {$ref: "#/components/schemas/TimeInput"}
+        shippingTaxRate: {$ref: "#/components/schemas/RateInput"}
         id: {$ref: "#/components/schemas/Unchanged"}
         status: {$ref: "#/components/schemas/Unchanged"}
         revision: {$ref: "#/components/schemas/Revision"}
         createdAt: {$ref: "#/components/schemas/Unchanged"}
         updatedAt: {$ref: "#/components/schemas/Unchanged"}
         erasedAt: {$ref: "#/components/schemas/Unchanged"}
+        payments: {type: [array, "null"], x-omitempty: true, items: {$ref: "#/components/schemas/Payment"}}
+        paid: {$ref: "#/components/schemas/Unchanged"}
+        balance: {$ref: "#/components/schemas/Unchanged"}
+        reversals: {type: [array, "null"], x-omitempty: true, items: {$ref: "#/components/schemas/Reversal"}}
     Step:
       type: object
       required: [expectedRevision]
@@ -969,6 +1472,16 @@ components:
       properties:
         requestId: {$ref: "#/components/schemas/RequestID"}
         expectedRevision: {$ref: "#/components/schemas/Revision"}
+        expectedUpdatedAt: {$ref: "#/components/schemas/ExpectedUpdatedAt"}
+        at: {$ref: "#/components/schemas/OccurredAt"}
+    Erasure:
+      type: object
+      required: [expectedRevision]
+      additionalProperties: false
+      properties:
+        requestId: {$ref: "#/components/schemas/RequestID"}
+        expectedRevision: {$ref: "#/components/schemas/Revision"}
+        expectedUpdatedAt: {$ref: "#/components/schemas/ExpectedUpdatedAt"}
     Cancellation:
       type: object
       required: [expectedRevision]
@@ -976,6 +1489,8 @@ components:
       properties:
         requestId: {$ref: "#/components/schemas/RequestID"}
         expectedRevision: {$ref: "#/components/schemas/Revision"}
+        expectedUpdatedAt: {$ref: "#/components/schemas/ExpectedUpdatedAt"}
+        at: {$ref: "#/components/schemas/OccurredAt"}
         reason: {$ref: "#/components/schemas/LongTextInput"}
     Amendment:
       type: object
@@ -986,6 +1501,7 @@ components:
       properties:
         requestId: {$ref: "#/components/schemas/RequestID"}
         expectedRevision: {$ref: "#/components/schemas/Revision"}
+        expectedUpdatedAt: {$ref: "#/components/schemas/ExpectedUpdatedAt"}
         note: {$ref: "#/components/schemas/LongTextInput"}
         metadata:
           type: [object, "null"]
@@ -998,12 +1514,16 @@ components:
         shippingAddress: {$ref: "#/components/schemas/AddressInput"}
     NewShipment:
       type: object
-      description: An order holds at most 100 shipments and 100 returns, with 20,000 lines among them all.
-      required: [expectedRevision, lines]
+      description: An order holds at most 100 shipments and 100 returns, with 20,000 lines among them all, reversed ones included.
+      required: [lines]
       additionalProperties: false
       properties:
         requestId: {$ref: "#/components/schemas/RequestID"}
-        expectedRevision: {$ref: "#/components/schemas/Revision"}
+        expectedRevision: {$ref: "#/components/schemas/OptionalRevision"}
+        expectedUpdatedAt: {$ref: "#/components/schemas/ExpectedUpdatedAt"}
+        reference: {$ref: "#/components/schemas/Reference"}
+        again: {$ref: "#/components/schemas/Again"}
+        at: {$ref: "#/components/schemas/OccurredAt"}
         lines:
           type: array
           description: Each of the order's lines at most once.
@@ -1014,12 +1534,15 @@ components:
         trackingNumber: {$ref: "#/components/schemas/TextInput"}
     NewReturn:
       type: object
-      description: It needs `lines`, a `refund` above zero, or both.
-      required: [expectedRevision]
+      description: It needs `lines`, a `refund` above zero, or both. `taxRate` is that of the part of the refund that is not for the lines, and the order must have it.
       additionalProperties: false
       properties:
         requestId: {$ref: "#/components/schemas/RequestID"}
-        expectedRevision: {$ref: "#/components/schemas/Revision"}
+        expectedRevision: {$ref: "#/components/schemas/OptionalRevision"}
+        expectedUpdatedAt: {$ref: "#/components/schemas/ExpectedUpdatedAt"}
+        reference: {$ref: "#/components/schemas/Reference"}
+        again: {$ref: "#/components/schemas/Again"}
+        at: {$ref: "#/components/schemas/OccurredAt"}
         lines:
           type: [array, "null"]
           x-omitempty: true
@@ -1027,7 +1550,119 @@ components:
           maxItems: 5000
           items: {$ref: "#/components/schemas/Line"}
         refund: {$ref: "#/components/schemas/AmountInput"}
+        taxRate: {$ref: "#/components/schemas/RateInput"}
         reason: {$ref: "#/components/schemas/LongTextInput"}
+    NewPayment:
+      type: object
+      description: An order holds at most 100 payments, reversed ones included.
+      required: [amount]
+      additionalProperties: false
+      properties:
+        requestId: {$ref: "#/components/schemas/RequestID"}
+        expectedRevision: {$ref: "#/components/schemas/OptionalRevision"}
+        expectedUpdatedAt: {$ref: "#/components/schemas/ExpectedUpdatedAt"}
+        reference: {$ref: "#/components/schemas/Reference"}
+        again: {$ref: "#/components/schemas/Again"}
+        at: {$ref: "#/components/schemas/OccurredAt"}
+        amount:
+          type: string
+          description: Above zero, also in a repayment. A JSON number is accepted too.
+          pattern: '^([0-9]+\.?[0-9]*|\.[0-9]+)$'
+        method: {$ref: "#/components/schemas/TextInput"}
+    Adjustment:
+      type: object
+      description: |
+        It needs at least one of `lines`, `add`, `shipping`, `shippingTaxRate`, `tax`, `includedTax` and `discount`. The
+        order's amounts follow the lines' shares. One that cannot, because no line has a share of it or because the
+        shipping changes, must be sent anew. An empty member is absent, so send 0 to remove an amount.
+      required: [expectedRevision]
+      minProperties: 2
+      additionalProperties: false
+      properties:
+        requestId: {$ref: "#/components/schemas/RequestID"}
+        expectedRevision: {$ref: "#/components/schemas/Revision"}
+        expectedUpdatedAt: {$ref: "#/components/schemas/ExpectedUpdatedAt"}
+        at: {$ref: "#/components/schemas/OccurredAt"}
+        lines:
+          type: [array, "null"]
+          x-omitempty: true
+          description: Each of the order's lines at most once.
+          maxItems: 5000
+          items: {$ref: "#/components/schemas/AdjustedLine"}
+        add: {$ref: "#/components/schemas/ItemsInput"}
+        shipping: {$ref: "#/components/schemas/AmountInput"}
+        shippingTaxRate: {$ref: "#/components/schemas/RateInput"}
+        tax: {$ref: "#/components/schemas/AmountInput"}
+        includedTax: {$ref: "#/components/schemas/AmountInput"}
+        discount: {$ref: "#/components/schemas/AmountInput"}
+        total: {$ref: "#/components/schemas/TotalCheck"}
+    AdjustedLine:
+      type: object
+      description: |
+        `quantity` is the new one, and is not less than was shipped. The line's amounts scale with it, unless they are
+        sent. If it rises from 0, or more than tenfold, each that the line has must be sent.
+      required: [line]
+      minProperties: 2
+      additionalProperties: false
+      properties:
+        line: {type: integer, minimum: 1, maximum: 5000}
+        quantity: {type: integer, minimum: 0, maximum: 1000000}
+        tax: {$ref: "#/components/schemas/AmountInput"}
+        includedTax: {$ref: "#/components/schemas/AmountInput"}
+        discount: {$ref: "#/components/schemas/AmountInput"}
+    ShipmentAmendment:
+      type: object
+      description: It needs `carrier`, `trackingNumber`, or both.
+      required: [expectedRevision]
+      minProperties: 2
+      additionalProperties: false
+      properties:
+        requestId: {$ref: "#/components/schemas/RequestID"}
+        expectedRevision: {$ref: "#/components/schemas/Revision"}
+        expectedUpdatedAt: {$ref: "#/components/schemas/ExpectedUpdatedAt"}
+        carrier: {$ref: "#/components/schemas/TextInput"}
+        trackingNumber: {$ref: "#/components/schemas/TextInput"}
+    NewReversal:
+      type: object
+      required: [expectedRevision]
+      additionalProperties: false
+      properties:
+        requestId: {$ref: "#/components/schemas/RequestID"}
+        expectedRevision: {$ref: "#/components/schemas/Revision"}
+        expectedUpdatedAt: {$ref: "#/components/schemas/ExpectedUpdatedAt"}
+        at: {$ref: "#/components/schemas/OccurredAt"}
+        reason: {$ref: "#/components/schemas/LongTextInput"}
+    OptionalRevision:
+      type: integer
+      format: int64
+      x-go-type-skip-optional-pointer: true
+      description: The revision that you reviewed. It may be left out if there is a `reference`, but not to ship on an erased order.
+      minimum: 1
+      maximum: 9007199254740991
+    ExpectedUpdatedAt:
+      type: [string, "null"]
+      x-omitempty: true
+      description: The `updatedAt` of the order that you reviewed. It tells two revisions with one number apart after a loss of data.
+    OccurredAt:
+      type: [string, "null"]
+      x-omitempty: true
+      description: When the step really happened, as a time with its offset, at most a day ahead. It dates the movement and the ledger's entries.
+    Reference:
+      type: [string, "null"]
+      x-omitempty: true
+      description: |
+        The fact's name in the system where it happened. White space at either end is dropped, and a whole number is
+        accepted too. An order records it once for each of ship, return, pay and repay.
+      maxLength: 255
+    Again:
+      type: [boolean, "null"]
+      x-omitempty: true
+      description: With `expectedRevision`, `true` records a fact although the same one was reversed.
+    RateInput:
+      type: [string, "null"]
+      x-omitempty: true
+      description: A percentage from 0 to 100 with up to 4 decimals, such as `"19"`, `"7.70"` or `"19%"`. A JSON number is accepted too. No tax is worked out from it.
+      pattern: '^(([0-9]+\.?[0-9]*|\.[0-9]+) ?%?)?$'
     Unchanged:
       type: [string, "null"]
       x-omitempty: true
@@ -1035,7 +1670,7 @@ components:
     TimeInput:
       type: [string, "null"]
       x-omitempty: true
-      description: An RFC 3339 time with its offset, or a date, which means midnight UTC.
+      description: A time with its offset, or a date, which means midnight UTC. A space may stand for the `T` or before the offset, the seconds may be left out, and the offset may be `+0200` or `+02`.
     RequestID:
       type: string
       description: The idempotency key, for callers that cannot set a header. No control characters. If the header is sent too, they must be equal.
@@ -1073,8 +1708,9 @@ components:
     ItemInput:
       type: object
       description: |
-        It needs a `sku`, a `name` or both. The same `sku` may stand on several lines. `tax` and `discount` are the
-        line's shares of the order's, which default to their sums. Its `discount` is at most its `total`.
+        It needs a `sku`, a `name` or both. The same `sku` may stand on several lines. `tax`, `includedTax` and
+        `discount` are the line's shares of the order's, which default to their sums. Its `discount` is at most its `total`,
+        and its `includedTax` at most the rest. A line has one kind of tax, and must send it if it has a `taxRate` above zero.
       required: [quantity, unitPrice]
       additionalProperties: false
       properties:
@@ -1088,25 +1724,28 @@ components:
         total: {$ref: "#/components/schemas/TotalCheck"}
         tax: {$ref: "#/components/schemas/AmountInput"}
         discount: {$ref: "#/components/schemas/AmountInput"}
+        includedTax: {$ref: "#/components/schemas/AmountInput"}
+        taxRate: {$ref: "#/components/schemas/RateInput"}
+        unit: {$ref: "#/components/schemas/TextInput"}
     AmountInput:
       type: [string, "null"]
       x-omitempty: true
       description: An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
-      pattern: '^[0-9]*\.?[0-9]*$'
+      pattern: '^([0-9]+\.?[0-9]*|\.[0-9]+)?$'
     TotalCheck:
       type: [string, "null"]
       x-omitempty: true
       description: The total as you have it. If it is not the computed one, the answer is 422 and gives both. A JSON number is accepted too.
-      pattern: '^-?[0-9]*\.?[0-9]*$'
+      pattern: '^(-?([0-9]+\.?[0-9]*|\.[0-9]+))?$'
     TextInput:
       type: [string, "null"]
       x-omitempty: true
-      description: Stored as sent. No control characters but tab, CR and LF.
+      description: Stored as sent. No control characters but a tab, a line break and a page break.
       maxLength: 255
     LongTextInput:
       type: [string, "null"]
       x-omitempty: true
-      description: Stored as sent. No control characters but tab, CR and LF.
+      description: Stored as sent. No control characters but a tab, a line break and a page break.
       maxLength: 5000
     MetadataInput:
       type: [object, "null"]
@@ -1119,25 +1758,26 @@ components:
 
     OrderID:
       type: string
-      description: Any characters but control characters, with no white space at either end, and not `.` or `..`.
+      description: Any characters but control characters, with no white space at either end, and not `.` or `..`. A new one has no invisible character.
       minLength: 1
       maxLength: 100
     Line:
       type: object
       description: Some units of one of the order's lines, which are counted from 1.
       required: [line, quantity]
+      additionalProperties: false
       properties:
         line: {type: integer, minimum: 1, maximum: 5000}
         quantity: {type: integer, minimum: 1, maximum: 1000000}
     Revision:
       type: integer
       format: int64
-      description: 1 at creation, and one more for each change. Send back the one that you were given; never compute one.
+      description: 1 at creation, and one more for each change. After a restore it skips far ahead, so keep it in 64 bits. Send back the one that you were given; never compute one.
       minimum: 1
       maximum: 9007199254740991
     Currency:
       type: string
-      description: An ISO 4217 code. Any letter case in, upper case out.
+      description: An ISO 4217 code. Any letter case in, upper case out. A create with `placedAt` may use a retired one.
       pattern: "^[A-Za-z]{3}$"
 
     # What the server sends. These are open, and so are the x-extensible-enum lists.
@@ -1147,11 +1787,21 @@ components:
       required: [order]
       properties:
         order: {$ref: "#/components/schemas/Order"}
+    StepAnswer:
+      type: object
+      description: It has `order`, or for a preview only `preview`.
+      minProperties: 1
+      properties:
+        order: {$ref: "#/components/schemas/Order", x-go-type-skip-optional-pointer: true}
+        preview: {$ref: "#/components/schemas/Order"}
     Order:
       type: object
       description: |
         `total` is `subtotal` + `shipping` + `tax` - `discount`. `includedTax` is tax that the prices already
         contain, and is never added. Totals are below 10^15. Absent members are left out. A stored order is never recomputed.
+
+        Once it has had a payment it has `paid`, their sum, and `balance`, which is positive if the customer owes it: a
+        draft's `total`, or any other order's sales, less `paid`.
       required: [id, status, revision, currency, items, subtotal, total, createdAt, updatedAt]
       properties:
         id: {$ref: "#/components/schemas/OrderID"}
@@ -1182,6 +1832,15 @@ components:
         returns:
           type: array
           items: {$ref: "#/components/schemas/Return"}
+        shippingTaxRate: {$ref: "#/components/schemas/Rate"}
+        payments:
+          type: array
+          items: {$ref: "#/components/schemas/Payment"}
+        paid: {$ref: "#/components/schemas/Amount"}
+        balance: {$ref: "#/components/schemas/Amount"}
+        reversals:
+          type: array
+          items: {$ref: "#/components/schemas/Reversal"}
         erasedAt: {type: string, format: date-time, description: When the personal data was last erased.}
         createdAt: {type: string, format: date-time}
         updatedAt: {type: string, format: date-time}
@@ -1197,13 +1856,17 @@ components:
           updatedAt: "2026-03-02T09:30:00.000000Z"
     Status:
       type: string
-      description: "`draft` to `confirmed` to `fulfilled`; `draft` or `confirmed` to `cancelled`."
+      description: "`draft` to `confirmed` to `fulfilled`; `draft` or `confirmed` to `cancelled`. A correction can reopen a fulfilled or cancelled order."
       x-extensible-enum: [draft, confirmed, fulfilled, cancelled]
     Amount:
       type: string
-      description: An exact decimal with the currency's digits; a unit price keeps more if it needs them. Only a draft's or a cancelled order's total can be negative.
+      description: An exact decimal with the currency's digits; a unit price keeps more if it needs them.
       pattern: '^-?[0-9]+(\.[0-9]+)?$'
       examples: ["13.00"]
+    Rate:
+      type: string
+      description: A percentage, with no trailing zeros.
+      examples: ["7.7"]
     Customer:
       type: object
       properties:
@@ -1231,7 +1894,10 @@ components:
       properties:
         sku: {type: string, description: Empty on a line without a product code.}
         name: {type: string}
-        quantity: {type: integer}
+        quantity: {type: integer, description: An adjustment can make it 0.}
+        unit: {type: string, description: "What the quantity counts, such as `g`."}
+        taxRate: {$ref: "#/components/schemas/Rate"}
+        includedTax: {$ref: "#/components/schemas/Amount"}
         unitPrice: {$ref: "#/components/schemas/Amount"}
         total: {$ref: "#/components/schemas/Amount"}
         tax: {$ref: "#/components/schemas/Amount"}
@@ -1240,24 +1906,94 @@ components:
       type: object
       required: [number, lines, at]
       properties:
-        number: {type: integer, description: Counted from 1.}
+        number: {type: integer, description: "Counted from 1, and never used again."}
         lines:
           type: array
           items: {$ref: "#/components/schemas/Line"}
         carrier: {type: string}
         trackingNumber: {type: string}
+        reference: {type: string}
         at: {type: string, format: date-time}
     Return:
       type: object
       required: [number, at]
       properties:
-        number: {type: integer, description: Counted from 1.}
+        number: {type: integer, description: "Counted from 1, and never used again."}
         lines:
           type: array
           items: {$ref: "#/components/schemas/Line"}
         refund: {$ref: "#/components/schemas/Amount"}
+        taxRate: {$ref: "#/components/schemas/Rate"}
+        reason: {type: string}
+        reference: {type: string}
+        at: {type: string, format: date-time}
+    Payment:
+      type: object
+      description: A repayment's `amount` is negative.
+      required: [number, amount, at]
+      properties:
+        number: {type: integer, description: "Counted from 1, and never used again."}
+        amount: {$ref: "#/components/schemas/Amount"}
+        method: {type: string}
+        reference: {type: string}
+        at: {type: string, format: date-time}
+    Reversal:
+      type: object
+      description: It has one of `shipment`, `return` and `payment`, as that was.
+      required: [at]
+      properties:
+        shipment: {$ref: "#/components/schemas/Shipment"}
+        return: {$ref: "#/components/schemas/Return"}
+        payment: {$ref: "#/components/schemas/Payment"}
         reason: {type: string}
         at: {type: string, format: date-time}
+    EntryPage:
+      type: object
+      required: [entries]
+      properties:
+        entries:
+          type: array
+          items: {$ref: "#/components/schemas/Entry"}
+        nextCursor: {type: string, description: Left out on the last page.}
+    Entry:
+      type: object
+      description: |
+        The difference that one event made to an order's sales, for one country and rate, or to its `paid`. `net` is
+        `gross` - `tax`. The country is the shipping address's, else the billing address's, trimmed and in upper case.
+      required: [at, recordedAt, type, orderId, revision, currency, net, tax, gross, paid]
+      properties:
+        at: {type: string, format: date-time, description: "The step's `at`; for a create's confirmation, its `placedAt`; otherwise `recordedAt`."}
+        recordedAt: {type: string, format: date-time}
+        type: {$ref: "#/components/schemas/EventType"}
+        orderId: {$ref: "#/components/schemas/OrderID"}
+        revision: {$ref: "#/components/schemas/Revision"}
+        currency: {$ref: "#/components/schemas/Currency"}
+        country: {type: string}
+        taxRate: {$ref: "#/components/schemas/Rate"}
+        net: {$ref: "#/components/schemas/Amount"}
+        tax: {$ref: "#/components/schemas/Amount"}
+        gross: {$ref: "#/components/schemas/Amount"}
+        paid: {$ref: "#/components/schemas/Amount"}
+        reference: {type: string, description: That of the return or the payment which the step appended or reversed.}
+    Totals:
+      type: object
+      required: [totals]
+      properties:
+        totals:
+          type: array
+          items: {$ref: "#/components/schemas/Total"}
+    Total:
+      type: object
+      required: [currency, net, tax, gross, paid]
+      properties:
+        period: {type: string, description: "With `by`, as `2026-11-30` or `2026-11`."}
+        currency: {$ref: "#/components/schemas/Currency"}
+        country: {type: string}
+        taxRate: {$ref: "#/components/schemas/Rate"}
+        net: {$ref: "#/components/schemas/Amount"}
+        tax: {$ref: "#/components/schemas/Amount"}
+        gross: {$ref: "#/components/schemas/Amount"}
+        paid: {$ref: "#/components/schemas/Amount"}
     OrderPage:
       type: object
       required: [orders]
@@ -1317,28 +2053,39 @@ components:
           items: {$ref: "#/components/schemas/Event"}
         nextCursor:
           type: string
-          description: Always present. An empty page returns the cursor sent, or a start cursor that never expires.
+          description: Always present. An empty page returns the cursor sent, or one for the start of the feed.
     Event:
       type: object
       description: |
-        One change, stored in the same commit. Tell events apart by `id`. The demo order's has no key or correlation
-        ID. With `expand=order` it has `order` as the event left it, unless those contents are not kept.
+        One change, stored in the same commit. Tell events apart by `id`. `at` is when it was recorded.
+        With `expand=order` it has `order` as the event left it, unless those contents are not kept.
       required: [id, type, orderId, revision, status, at]
       properties:
         id: {type: string, format: uuid}
-        type:
-          type: string
-          description: "`order.` and one of `created`, `updated`, `confirmed`, `fulfilled`, `cancelled`, `amended`, `shipped`, `returned` and `erased`."
-          x-extensible-enum:
-            [order.created, order.updated, order.confirmed, order.fulfilled, order.cancelled, order.amended, order.shipped, order.returned, order.erased]
+        type: {$ref: "#/components/schemas/EventType"}
         orderId: {$ref: "#/components/schemas/OrderID"}
         revision: {$ref: "#/components/schemas/Revision"}
         status: {$ref: "#/components/schemas/Status"}
         at: {type: string, format: date-time}
+        occurredAt: {type: string, format: date-time, description: "The step's `at`, if it had one."}
         idempotencyKey: {type: string}
         correlationId: {type: string}
         actor: {type: string, description: "The name of the token that caused it, if that has one."}
         order: {$ref: "#/components/schemas/Order"}
+    EventType:
+      type: string
+      description: "`order.` and what happened."
+      x-extensible-enum:
+        [order.created, order.updated, order.confirmed, order.fulfilled, order.cancelled, order.amended, order.shipped, order.returned, order.erased,
+         order.paid, order.repaid, order.adjusted, order.reopened, order.shipment_reversed, order.return_reversed, order.payment_reversed]
+    Webhook:
+      type: object
+      description: "`data` is the event with its `order`, and `timestamp` is the event's `at`."
+      required: [type, timestamp, data]
+      properties:
+        type: {$ref: "#/components/schemas/EventType"}
+        timestamp: {type: string, format: date-time}
+        data: {$ref: "#/components/schemas/Event"}
     Caller:
       type: object
       required: [owner, name, scopes]
@@ -1349,7 +2096,7 @@ components:
           type: array
           items:
             type: string
-            description: "`read`, `write`, `ship` or `erase`."
+            description: "`read`, `write`, `ship`, `pay`, `erase` or `metrics`."
     Health:
       type: object
       required: [status]
@@ -1386,7 +2133,10 @@ components:
             - request_not_found
             - cursor_expired
             - order_exists
+            - reference_exists
+            - reference_reused
             - order_changed
+            - movement_not_found
             - invalid_order
             - internal_error
         retryable:
@@ -1401,6 +2151,7 @@ components:
           type: string
           description: In `order_changed`, `revision` if the revision is stale, or `status` if the step is not allowed and a new key will not help.
           x-extensible-enum: [revision, status]
+        resumeCursor: {type: string, description: "In `cursor_expired`, a cursor from which nothing is missed. If it is absent, go on from the start."}
         original: {$ref: "#/components/schemas/OriginalRequest"}
         request: {$ref: "#/components/schemas/KeyedRequest"}
         order: {$ref: "#/components/schemas/Order"}

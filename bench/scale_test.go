@@ -156,7 +156,7 @@ func eraseBesideWrites(s *server) {
 	began := time.Now()
 	s.once(step("N-0", "erase", 1, ""))
 	var slowest float64
-	for s.count("onceward_erasures") > 0 {
+	for s.count("onceward_scrubs") > 0 {
 		if time.Since(began) > time.Minute {
 			s.b.Fatal("the erasure has not finished within a minute")
 		}

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"os"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -34,20 +37,27 @@ func warner(logger *slog.Logger, message string) func(error) {
 
 func sweep(ctx context.Context, config api.Config) {
 	warn := warner(config.Logger, "could not sweep expired keys")
-	store.SweepEvery(ctx, config.Store, min(sweepInterval, config.KeyRetention), func(swept int, err error) {
+	store.SweepEvery(ctx, config.Store, min(sweepInterval, cmp.Or(config.KeyRetention, sweepInterval)), func(swept int, err error) {
 		config.Metrics.Swept(swept)
 		warn(err)
 	})
 }
 
 func scrub(ctx context.Context, config api.Config) {
-	store.ScrubEvery(ctx, config.Store, scrubInterval, warner(config.Logger, "could not check for unfinished erasures, or finish one; it is tried again"))
+	warn := warner(config.Logger, "could not check for unfinished erasures, or finish one; it is tried again")
+	store.ScrubEvery(ctx, config.Store, scrubInterval, func(oldest time.Time, err error) {
+		if err == nil || !oldest.IsZero() {
+			config.Metrics.ErasuresChecked(oldest)
+		}
+		warn(err)
+	})
 }
 
-// monitor keeps the metrics current even if nobody asks /readyz, and logs when the store fails and recovers.
-func monitor(ctx context.Context, config api.Config, notices *slog.Logger) {
+// newMonitor returns what takes the result of each ping. It keeps the metrics current
+// even if nobody asks /readyz, and logs when the store fails and recovers.
+func newMonitor(config api.Config, notices *slog.Logger) func(error) {
 	wasReady := true
-	store.PingEvery(ctx, config.Store, monitorInterval, func(err error) {
+	return func(err error) {
 		config.Metrics.StoreChecked(err)
 		if err != nil && wasReady {
 			notices.Error("the store cannot commit", "error", err)
@@ -55,7 +65,22 @@ func monitor(ctx context.Context, config api.Config, notices *slog.Logger) {
 			notices.Info("the store can commit again")
 		}
 		wasReady = err == nil
+	}
+}
+
+// checkStore tells at the start of what would otherwise look like a healthy, empty shop.
+func checkStore(ctx context.Context, config api.Config, monitor func(error), notices *slog.Logger) {
+	ctx, cancel := context.WithTimeout(ctx, store.PingTimeout)
+	defer cancel()
+	owners, _ := config.Store.Owners(ctx) // The ping reports a store that cannot be read.
+	unreached := slices.DeleteFunc(owners, func(owner string) bool {
+		return config.Tokens == nil && owner == api.DefaultOwner || config.Tokens != nil && config.Tokens.Reaches(owner)
 	})
+	if len(unreached) > 0 {
+		notices.Warn("no token reaches the orders of some stored owners; the token subcommand makes one with -owner",
+			"count", len(unreached), "owners", strings.Join(unreached[:min(len(unreached), 20)], ","))
+	}
+	monitor(config.Store.Ping(ctx))
 }
 
 // reportLocked names each locked owner in the log, at most once a minute.

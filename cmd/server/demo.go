@@ -2,14 +2,19 @@ package main
 
 import (
 	"context"
+	"net/http"
 	"time"
 
 	"onceward/internal/api"
 	"onceward/internal/idempotency"
 	"onceward/internal/jsondoc"
 	"onceward/internal/orders"
+	"onceward/internal/orders/input"
 	"onceward/internal/store"
+	"onceward/internal/web"
 )
+
+const demoKey = "onceward:demo:ORDER-1"
 
 const demoOrder = `{
 	"id": "ORDER-1",
@@ -21,17 +26,18 @@ const demoOrder = `{
 	]
 }`
 
-// createDemoOrder commits with no key. If the order exists, the commit just loses.
+// createDemoOrder commits as a request with demoKey would. If the order exists, the commit just loses.
 func createDemoOrder(ctx context.Context, s store.Store) error {
 	body, err := jsondoc.Parse([]byte(demoOrder))
 	if err != nil {
 		return err
 	}
-	input, err := orders.ReadInput(body.Members())
+	order, err := input.NewOrder(body.Members())
 	if err != nil {
 		return err
 	}
-	change, err := orders.Create(input, orders.At(time.Now()))
+	now := time.Now()
+	change, err := order.Create(orders.At(now))
 	if err != nil {
 		return err
 	}
@@ -39,6 +45,14 @@ func createDemoOrder(ctx context.Context, s store.Store) error {
 	if err != nil {
 		return err
 	}
-	_, err = s.Commit(ctx, idempotency.Record{Key: idempotency.Key{Owner: api.DefaultOwner}}, staged)
+	const path = "/api/orders"
+	record := idempotency.Record{
+		Key: idempotency.Key{Owner: api.DefaultOwner, Name: demoKey}, State: idempotency.Completed, CreatedAt: now, ExpiresAt: idempotency.Never,
+		Operation: idempotency.Operation{Fingerprint: idempotency.FingerprintOf(http.MethodPost, path, body), Method: http.MethodPost, Path: path, CorrelationID: demoKey},
+		Response:  idempotency.Response{Status: http.StatusCreated, Location: path + "/" + order.ID},
+	}
+	ctx, cancel := web.WorkContext(ctx)
+	defer cancel()
+	_, err = s.Commit(ctx, record, staged)
 	return err
 }

@@ -29,15 +29,19 @@ func parseFlags(flags *flag.FlagSet, args []string, p process) error {
 		return fmt.Errorf("unexpected argument %s: a subcommand comes first, and a switch is written -demo or -demo=false", quoteSafely(flags.Arg(0)))
 	}
 
-	given := map[string]bool{}
-	flags.Visit(func(f *flag.Flag) { given[f.Name] = true })
 	var errs []error
 	flags.VisitAll(func(f *flag.Flag) {
-		if value := p.getenv(variable(f.Name)); value != "" && !given[f.Name] && f.Value.Set(value) != nil {
+		if value := p.getenv(variable(f.Name)); value != "" && !isGiven(flags, f.Name) && f.Value.Set(value) != nil {
 			errs = append(errs, badSetting(f.Name, fmt.Errorf("%q is not valid; it is %s", value, f.Usage)))
 		}
 	})
 	return errors.Join(errs...)
+}
+
+// isGiven reports whether a flag is among the arguments, even with an empty value.
+func isGiven(flags *flag.FlagSet, name string) (given bool) {
+	flags.Visit(func(f *flag.Flag) { given = given || f.Name == name })
+	return given
 }
 
 func variable(flagName string) string {

@@ -23,6 +23,8 @@ Usage:
   server token -file F -list                              list the tokens
   server token -file F -owner O -revoke NAME-OR-HASH      remove a token
   server backup -store sqlite:PATH -to FILE               back the store up while it serves
+  server restore -store sqlite:PATH -from FILE            put a backup in the store's place
+  server restore -store STORE                             mark a store that was restored some other way
   server copy -from STORE -to STORE                       move between SQLite and PostgreSQL
   server relay -from URL -to URL -cursor FILE             post each event as a signed webhook
   server healthcheck [-addr ADDR]                         exit 0 if the server is ready
@@ -61,6 +63,8 @@ func run(ctx context.Context, args []string, p process) error {
 		return manageTokens(args[1:], p)
 	case "backup":
 		return backUp(ctx, args[1:], p)
+	case "restore":
+		return restore(ctx, args[1:], p)
 	case "copy":
 		return copyStore(ctx, args[1:], p)
 	case "relay":
@@ -72,6 +76,6 @@ func run(ctx context.Context, args []string, p process) error {
 	case "help":
 		return serve(ctx, []string{"-help"}, p)
 	default:
-		return fmt.Errorf("there is no subcommand %s: use token, backup, copy, relay, healthcheck or version, or none to serve", quoteSafely(args[0]))
+		return fmt.Errorf("there is no subcommand %s: use token, backup, restore, copy, relay, healthcheck or version, or none to serve", quoteSafely(args[0]))
 	}
 }

@@ -20,9 +20,10 @@ func runRelay(ctx context.Context, args []string, p process) error {
 	flags := newFlagSet()
 	flags.StringVar(&config.From, "from", "", "the URL of the server whose feed is followed")
 	flags.StringVar(&config.To, "to", "", "the URL that each event is posted to")
-	flags.StringVar(&config.CursorFile, "cursor", "", "the file that keeps the relay's place")
-	types := flags.String("types", "", "a list of the types of event to send, such as order.confirmed,order.shipped (default all)")
+	flags.StringVar(&config.CursorFile, "cursor", "", "the file that keeps the relay's cursor")
+	types := flags.String("types", "", "a list of the types of event to send, such as order.confirmed,order.shipped (default all); order.erased is always sent")
 	start := flags.String("start", "first", "where to begin if the cursor file is absent: first or latest")
+	flags.BoolVar(&config.Resume, "resume", false, "whether to go on from where a restored server says, for this start only: true or false")
 	flags.Func("skip", "the ID of an event to leave out; it may be repeated", func(ids string) error {
 		config.Skip = append(config.Skip, splitList(ids)...)
 		return nil

@@ -13,6 +13,7 @@ import (
 	"onceward/internal/api"
 	"onceward/internal/console"
 	"onceward/internal/metrics"
+	"onceward/internal/store"
 	"onceward/internal/store/sqlstore"
 	"onceward/internal/tokens"
 	"onceward/internal/web"
@@ -26,7 +27,9 @@ func serve(ctx context.Context, args []string, p process) (err error) {
 		return err
 	}
 	// Starts, reloads and stops are told at every level.
-	logger, notices := s.logger(p.stderr, s.logLevel), s.logger(p.stderr, slog.LevelInfo)
+	log := &logBuffer{out: p.stderr}
+	defer log.flush()
+	logger, notices := s.logger(log, s.logLevel), s.logger(log, slog.LevelInfo)
 	config := api.Config{
 		KeyRetention:  s.keyRetention,
 		DuplicateWait: s.duplicateWait,
@@ -44,6 +47,8 @@ func serve(ctx context.Context, args []string, p process) (err error) {
 		if config.Tokens.Len() == 0 {
 			notices.Warn("the token file has no token, so every API request is refused; add one with the token subcommand")
 		}
+	} else {
+		notices.Warn("there is no sign-in: without a token file, whoever reaches the port can read and change every order")
 	}
 	// The port comes before the store, so that a second start creates no file.
 	listener, err := net.ListenTCP("tcp", s.addr)
@@ -54,7 +59,10 @@ func serve(ctx context.Context, args []string, p process) (err error) {
 
 	tuneGarbageCollector(s.store, p.getenv)
 	var where string
-	options := sqlstore.Options{Logger: notices, Observe: config.Metrics.Commit, Locked: reportLocked(config)}
+	var created bool
+	options := sqlstore.Options{
+		Logger: notices, Observe: config.Metrics.Commit, Locked: reportLocked(config), KeysExpire: s.keyRetention > 0, Created: func() { created = true },
+	}
 	if config.Store, where, err = openStore(ctx, s.store, options); err != nil {
 		if ctx.Err() != nil {
 			return nil // Told to stop while it waited for the database.
@@ -62,8 +70,13 @@ func serve(ctx context.Context, args []string, p process) (err error) {
 		return badSetting("store", err)
 	}
 	defer func() { err = errors.Join(err, config.Store.Close()) }()
+	if created {
+		notices.Warn("created a new, empty store; if you expected orders, check -store", "data", where)
+	}
+	monitor := newMonitor(config, notices)
+	checkStore(context.WithoutCancel(ctx), config, monitor, notices)
 	if s.demo {
-		if err := createDemoOrder(context.WithoutCancel(ctx), config.Store); err != nil {
+		if err := createDemoOrder(ctx, config.Store); err != nil {
 			return badSetting("demo", err)
 		}
 	}
@@ -74,10 +87,11 @@ func serve(ctx context.Context, args []string, p process) (err error) {
 	defer stop()
 	chores.Go(func() { sweep(ctx, config) })
 	chores.Go(func() { scrub(ctx, config) })
-	chores.Go(func() { monitor(ctx, config, notices) })
+	chores.Go(func() { store.PingEvery(ctx, config.Store, monitorInterval, monitor) })
 	chores.Go(func() { reloadTokens(ctx, p.hangUps, config.Tokens, notices) })
 
 	notices.Info("listening", "url", "http://"+listener.Addr().String(), "data", where, "version", version())
+	log.flush()
 	return serveUntilDone(ctx, listener, api.New(config), notices)
 }
 

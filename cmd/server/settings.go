@@ -21,7 +21,7 @@ type settings struct {
 	addr           *net.TCPAddr
 	store          string
 	demo           bool
-	keyRetention   time.Duration
+	keyRetention   time.Duration // Zero means for good.
 	duplicateWait  time.Duration
 	maxInFlight    int
 	tokens         string
@@ -35,7 +35,7 @@ func readSettings(args []string, p process) (settings, error) {
 	addr := flags.String("addr", defaultAddr, "where to listen, as HOST:PORT")
 	flags.StringVar(&s.store, "store", "", "sqlite:PATH, memory, or a postgres:// URL (default "+defaultStore+"; with -demo, memory)")
 	flags.BoolVar(&s.demo, "demo", false, "whether to create ORDER-1 and serve /lab: true or false")
-	flags.DurationVar(&s.keyRetention, "key-retention", api.DefaultKeyRetention, "how long a recorded key is honoured, such as 90m or 720h")
+	retention := flags.String("key-retention", "forever", "how long a recorded key is honoured: forever, or a duration such as 90m or 720h")
 	flags.DurationVar(&s.duplicateWait, "duplicate-wait", 2*time.Second, "how long a duplicate waits for its running original, such as 500ms; 0 answers at once")
 	flags.IntVar(&s.maxInFlight, "max-in-flight", api.DefaultMaxInFlight, "how many API requests are served at once; more get 503")
 	flags.StringVar(&s.tokens, "tokens", "", "the token file; without one, every caller is owner default")
@@ -54,7 +54,26 @@ func readSettings(args []string, p process) (settings, error) {
 	if s.addr, err = resolve(*addr); err != nil {
 		return s, err
 	}
+	if s.keyRetention, err = parseRetention(*retention); err != nil {
+		return s, err
+	}
+	// The two names differ by a letter, and the mistake would leave the server open to anyone.
+	if s.tokens == "" && p.getenv("ONCEWARD_TOKEN") != "" {
+		return s, errors.New("ONCEWARD_TOKEN is set, which only the relay reads, and there is no token file: " +
+			"name the file in ONCEWARD_TOKENS or -tokens, or unset ONCEWARD_TOKEN to serve without sign-in")
+	}
 	return s, s.check()
+}
+
+func parseRetention(text string) (time.Duration, error) {
+	if text == "forever" {
+		return 0, nil
+	}
+	retention, err := time.ParseDuration(text)
+	if err != nil || retention < time.Second || retention > maxRetention {
+		return 0, badSetting("key-retention", fmt.Errorf("%q is not valid: use forever, or a duration from 1s to 100 years, such as 90m or 720h", text))
+	}
+	return retention, nil
 }
 
 func resolve(addr string) (*net.TCPAddr, error) {
@@ -67,8 +86,6 @@ func resolve(addr string) (*net.TCPAddr, error) {
 
 func (s settings) check() error {
 	switch {
-	case s.keyRetention < time.Second || s.keyRetention > maxRetention:
-		return badSetting("key-retention", fmt.Errorf("%s is out of range: use from 1s to 100 years", s.keyRetention))
 	case s.duplicateWait < 0:
 		return badSetting("duplicate-wait", fmt.Errorf("%s is negative: use 0 or more", s.duplicateWait))
 	case s.maxInFlight < 1:

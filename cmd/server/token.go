@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"text/tabwriter"
@@ -17,7 +16,7 @@ func manageTokens(args []string, p process) error {
 	file := flags.String("file", p.getenv(variable("tokens")), "the token file, created if absent (default ONCEWARD_TOKENS)")
 	flags.StringVar(&caller.Owner, "owner", "", "whose orders the token reaches; what was stored without tokens is default's")
 	flags.StringVar(&caller.Name, "name", "", "who or what uses the token; events and the log show it")
-	scope := flags.String("scope", "", "what the token may do besides reading: a list of write, ship and erase (default write,ship)")
+	scope := flags.String("scope", "", "what the token may do besides reading: a list of write, ship, pay and erase (default write,ship,pay); or metrics alone")
 	readOnly := flags.Bool("read-only", false, "whether the token is refused every write: true or false")
 	list := flags.Bool("list", false, "whether to list the tokens instead: true or false")
 	revoke := flags.String("revoke", "", "the name, or the start of the hash, of a token to remove instead")
@@ -25,9 +24,7 @@ func manageTokens(args []string, p process) error {
 		return err
 	}
 	// An empty value may come from an unset shell variable, and must not fall back to a default.
-	given := map[string]bool{}
-	flags.Visit(func(f *flag.Flag) { given[f.Name] = true })
-	revokes, hasScope := given["revoke"] || *revoke != "", given["scope"] || *scope != ""
+	revokes, hasScope := isGiven(flags, "revoke") || *revoke != "", isGiven(flags, "scope") || *scope != ""
 
 	var err error
 	switch {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"onceward/internal/orders"
 	"onceward/internal/tokens"
 	"onceward/internal/web"
 )
@@ -18,14 +19,26 @@ import (
 // DefaultOwner owns what is stored while there are no tokens.
 const DefaultOwner = "default"
 
-const anyWrite = tokens.Write | tokens.Ship | tokens.Erase
+const anyWrite = tokens.Write | tokens.Ship | tokens.Pay | tokens.Erase
 
-type callerKey struct{}
+// A call is what the API has learned of one request.
+type call struct {
+	tokens.Caller // Zero on a route that is open to anyone.
 
-// callerOf returns the zero caller on a route that is open to anyone.
-func callerOf(r *http.Request) tokens.Caller {
-	caller, _ := r.Context().Value(callerKey{}).(tokens.Caller)
-	return caller
+	// These are set for a write.
+	kind      writeKind
+	isPreview bool
+	review    orders.Review
+}
+
+type callKey struct{}
+
+// callOf returns an empty call for a request that has not been authenticated.
+func callOf(r *http.Request) *call {
+	if c, ok := r.Context().Value(callKey{}).(*call); ok {
+		return c
+	}
+	return &call{}
 }
 
 func isAPI(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, "/api/") }
@@ -39,7 +52,9 @@ func (s *server) authenticate(next http.Handler) http.Handler {
 		if s.config.Tokens == nil {
 			caller, err = s.anonymous(r)
 		} else if isAPI(r) || r.URL.Path == "/metrics" {
-			caller, err = s.bearer(r)
+			if caller, err = s.bearer(r); err == nil {
+				err = s.checkReach(r, caller)
+			}
 		}
 		if err != nil {
 			s.fail(w, r, err)
@@ -47,7 +62,7 @@ func (s *server) authenticate(next http.Handler) http.Handler {
 		}
 		entry := web.Log(r)
 		entry.Owner, entry.Actor = caller.Owner, caller.Name
-		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, caller)))
+		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callKey{}, &call{Caller: caller})))
 	})
 }
 
@@ -58,6 +73,18 @@ func (s *server) bearer(r *http.Request) (tokens.Caller, error) {
 		return tokens.Caller{}, errUnauthorized
 	}
 	return caller, nil
+}
+
+// checkReach keeps metrics and orders apart. The metrics cover all owners, so one of several must not see them.
+func (s *server) checkReach(r *http.Request, caller tokens.Caller) error {
+	switch path := r.URL.Path; {
+	case path == "/metrics" && caller.Scopes != tokens.Metrics && s.config.Tokens.SeveralOwners():
+		return missingScope(tokens.Metrics)
+	case path != "/metrics" && path != "/api/me" && caller.Scopes == tokens.Metrics:
+		return missingScope(tokens.Read)
+	default:
+		return nil
+	}
 }
 
 var crossOrigin = http.NewCrossOriginProtection()
@@ -85,14 +112,14 @@ func isLoopback(hostAndPort string) bool {
 	return host == "localhost" || strings.HasSuffix(host, ".localhost")
 }
 
-// admit comes after authenticate, so that a request without a valid token holds no place.
+// admit comes after authenticate, so that a request without a valid token holds no slot.
 func (s *server) admit(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !isAPI(r) {
 			next.ServeHTTP(w, r)
 			return
 		}
-		who := web.Claimant{Owner: callerOf(r).Owner, Shares: s.config.Tokens != nil && s.config.Tokens.SeveralOwners()}
+		who := web.Claimant{Owner: callOf(r).Owner, Shares: s.config.Tokens != nil && s.config.Tokens.SeveralOwners()}
 		if r.Method == http.MethodGet && r.URL.Path == "/api/events" {
 			seconds, _ := strconv.Atoi(r.URL.Query().Get("wait"))
 			who.Waits = seconds > 0

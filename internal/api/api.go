@@ -13,24 +13,22 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 
 	"onceward"
+	"onceward/internal/export"
 	"onceward/internal/idempotency"
 	"onceward/internal/metrics"
-	"onceward/internal/orders"
+	"onceward/internal/orders/input"
 	"onceward/internal/store"
 	"onceward/internal/tokens"
 	"onceward/internal/web"
 )
 
-// Defaults for the settings that a server's operator can change.
-const (
-	DefaultKeyRetention = 168 * time.Hour
-	DefaultMaxInFlight  = 1024
-)
+// DefaultMaxInFlight is how many requests are served at once, unless the operator says.
+const DefaultMaxInFlight = 1024
 
 // Config is the API's settings. Only Store is required.
 type Config struct {
 	Store store.Store
-	// KeyRetention is how long a recorded key is honoured. Zero means DefaultKeyRetention.
+	// KeyRetention is how long a recorded key is honoured. Zero means for good.
 	KeyRetention time.Duration
 	// DuplicateWait is how long a duplicate waits for its original. Zero answers at once.
 	DuplicateWait time.Duration
@@ -53,7 +51,6 @@ type Config struct {
 }
 
 func (c Config) withDefaults() Config {
-	c.KeyRetention = cmp.Or(c.KeyRetention, DefaultKeyRetention)
 	c.Limits = web.Limits{
 		InFlight: cmp.Or(c.Limits.InFlight, DefaultMaxInFlight),
 		Waiting:  cmp.Or(c.Limits.Waiting, 4096),
@@ -85,7 +82,7 @@ func New(config Config) *chi.Mux {
 		Store:         s.store,
 		Retention:     config.KeyRetention,
 		DuplicateWait: config.DuplicateWait,
-		MaxWaiting:    max(1, config.Limits.InFlight/4), // One stalled key must not take every place.
+		MaxWaiting:    max(1, config.Limits.InFlight/4), // One stalled key must not take every slot.
 		Now:           config.Now,
 	})
 	config.Metrics.Watch(s.guard.Claims, s.store.watcher.Readers)
@@ -99,30 +96,43 @@ func (s *server) routes() *chi.Mux {
 	r.NotFound(s.notRouted(r))
 	r.MethodNotAllowed(s.notRouted(r))
 
-	step := func(method, path string, scope tokens.Scopes, read stepReader) {
-		r.With(s.require(scope), s.keyed(checkRevision)).Method(method, "/api/orders/{id}"+path, s.handle(s.reviseOrder(read)))
+	r.With(s.require(tokens.Write)).Post("/api/orders", s.write(aCreate, s.createOrder))
+	r.With(s.require(tokens.Write)).Patch("/api/orders/{id}", s.write(aDecision, s.reviseOrder(input.Edit)))
+	step := func(path string, scope tokens.Scopes, kind writeKind, read input.StepReader) {
+		r.With(s.require(scope)).Post("/api/orders/{id}/"+path, s.write(kind, s.reviseOrder(read)))
 	}
-	r.With(s.require(tokens.Write), s.keyed(nil)).Post("/api/orders", s.handle(s.createOrder))
-	step(http.MethodPatch, "", tokens.Write, orders.ReadEdit)
-	step(http.MethodPost, "/confirm", tokens.Write, orders.ReadConfirm)
-	step(http.MethodPost, "/cancel", tokens.Write, orders.ReadCancel)
-	step(http.MethodPost, "/amend", tokens.Write, orders.ReadAmend)
-	step(http.MethodPost, "/ship", tokens.Ship, orders.ReadShip)
-	step(http.MethodPost, "/fulfill", tokens.Ship, orders.ReadFulfill)
-	step(http.MethodPost, "/return", tokens.Ship, orders.ReadReturn)
-	step(http.MethodPost, "/erase", tokens.Erase, orders.ReadErase)
-	r.With(s.require(anyWrite)).Post("/api/requests/{key}/void", s.answer(s.voidRequest))
+	step("confirm", tokens.Write, aDecision, input.Confirm)
+	step("cancel", tokens.Write, aDecision, input.Cancel)
+	step("amend", tokens.Write, aDecision, input.Amend)
+	step("adjust", tokens.Write, aDecision, input.Adjust)
+	step("reopen", tokens.Write, aDecision, input.Reopen)
+	step("ship", tokens.Ship, aFact, input.Ship)
+	step("fulfill", tokens.Ship, aDecision, input.Fulfill)
+	step("return", tokens.Ship, aFact, input.Return)
+	step("shipments/{n}/amend", tokens.Ship, aDecision, input.AmendShipment)
+	step("shipments/{n}/reverse", tokens.Ship, aDecision, input.ReverseShipment)
+	step("returns/{n}/reverse", tokens.Ship, aDecision, input.ReverseReturn)
+	step("pay", tokens.Pay, aFact, input.Pay)
+	step("repay", tokens.Pay, aFact, input.Repay)
+	step("payments/{n}/reverse", tokens.Pay, aDecision, input.ReversePayment)
+	step("erase", tokens.Erase, aDecision, input.Erase)
+	r.With(s.require(anyWrite)).Post("/api/requests/{key}/void", s.serveJSON(s.voidRequest))
 
-	r.Get("/api/orders", s.answer(s.listOrders))
-	r.Get("/api/orders.csv", s.handle(s.exportOrders))
-	r.Get("/api/orders/{id}", s.answer(s.getOrder))
-	r.Get("/api/orders/{id}/revisions/{n}", s.answer(s.getRevision))
-	r.Get("/api/requests/{key}", s.answer(s.getRequest))
+	r.Get("/api/orders", s.serveJSON(s.listOrders))
+	r.Get("/api/orders/{id}", s.serveJSON(s.getOrder))
+	r.Get("/api/orders/{id}/revisions/{n}", s.serveJSON(s.getRevision))
+	r.Get("/api/requests/{key}", s.serveJSON(s.getRequest))
 	r.Get("/api/events", s.handle(s.listEvents))
-	r.Get("/api/me", s.answer(getCaller))
+	r.Get("/api/ledger", s.serveJSON(s.listEntries))
+	r.Get("/api/ledger/totals", s.handle(s.totalEntries))
+	for _, format := range []export.Format{export.CSV, export.XLSX} {
+		r.Get("/api/orders."+format.Extension, s.exportTable(s.orderTable, format))
+		r.Get("/api/ledger."+format.Extension, s.exportTable(s.ledgerTable, format))
+	}
+	r.Get("/api/me", s.serveJSON(getCaller))
 
-	r.Get("/healthz", s.answer(alive))
-	r.Get("/readyz", s.answer(s.ready))
+	r.Get("/healthz", s.serveJSON(alive))
+	r.Get("/readyz", s.serveJSON(s.ready))
 	r.Method(http.MethodGet, "/metrics", s.config.Metrics.Handler())
 	r.Get("/openapi.yaml", func(w http.ResponseWriter, r *http.Request) {
 		web.Send(w, r, http.StatusOK, "application/yaml", onceward.OpenAPI)
@@ -139,14 +149,14 @@ type handler func(http.ResponseWriter, *http.Request, tokens.Caller) error
 // handle gives a handler its caller, and turns its error into an answer.
 func (s *server) handle(h handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if err := h(w, r, callerOf(r)); err != nil {
+		if err := h(w, r, callOf(r).Caller); err != nil {
 			s.fail(w, r, err)
 		}
 	}
 }
 
-// answer adapts a handler that returns JSON. Its context ends at the request's deadline.
-func (s *server) answer(h func(context.Context, *http.Request, tokens.Caller) ([]byte, error)) http.HandlerFunc {
+// serveJSON adapts a handler that returns JSON. Its context ends at the request's deadline.
+func (s *server) serveJSON(h func(context.Context, *http.Request, tokens.Caller) ([]byte, error)) http.HandlerFunc {
 	return s.handle(func(w http.ResponseWriter, r *http.Request, caller tokens.Caller) error {
 		ctx, cancel := web.WorkContext(r.Context())
 		defer cancel()

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	"net/http"
 	"time"
@@ -8,7 +9,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"onceward/internal/orders"
 	"onceward/internal/store"
 	"onceward/internal/tokens"
 	"onceward/internal/web"
@@ -30,7 +30,7 @@ type eventView struct {
 func (s *server) listEvents(w http.ResponseWriter, r *http.Request, caller tokens.Caller) error {
 	q := web.ReadQuery(r, append([]string{"orderId", "wait"}, pageParameters...)...)
 	query := store.EventQuery{
-		Owner: caller.Owner, OrderID: q.Checked("orderId", orders.ValidID, "An order's ID is "+orders.IDRule+"."),
+		Owner: caller.Owner, OrderID: readOrderID(q),
 		Limit: readLimit(q), DocumentBytes: readExpand(q),
 	}
 	wait := time.Duration(q.Int("wait", 0, maxWait, 0)) * time.Second
@@ -112,11 +112,45 @@ func (s *server) readEvents(ctx context.Context, query store.EventQuery, last cu
 	}
 	// The store must hold the very event that the cursor names. This is checked
 	// after the page is read, so that a restore between the two reads is noticed.
-	return events, web.Scoped(ctx, func() error {
-		held, err := s.store.Events(ctx, store.EventQuery{Owner: query.Owner, After: last.position - 1, Limit: 1})
-		if err == nil && (len(held) == 0 || cursorAt(held[0]) != last) {
-			return errCursorExpired
+	held, err := s.cursorAtPosition(ctx, query.Owner, last.position)
+	if err == nil && held != last {
+		err = s.expired(ctx, query.Owner, last)
+	}
+	return events, err
+}
+
+// cursorAtPosition returns the zero cursor if the feed is shorter.
+func (s *server) cursorAtPosition(ctx context.Context, owner string, position int64) (cursor, error) {
+	defer web.Scope(ctx)()
+	held, err := s.store.Events(ctx, store.EventQuery{Owner: owner, After: position - 1, Limit: 1})
+	if err != nil || len(held) == 0 {
+		return cursor{}, err
+	}
+	return cursorAt(held[0]), nil
+}
+
+// An expiredError says where a reader can go on. resume is empty for the start of the feed.
+type expiredError struct{ resume string }
+
+func (*expiredError) Error() string { return errCursorExpired.Error() }
+func (*expiredError) Unwrap() error { return errCursorExpired }
+
+// expired finds the newest event that is older than the lost one. Events' IDs begin
+// with their time, and all that were made after a restore are newer than any that
+// it lost. So a binary search finds where the reader's history and the store's part.
+func (s *server) expired(ctx context.Context, owner string, lost cursor) error {
+	var resume string
+	for low, high := int64(1), lost.position-1; low <= high; {
+		middle := low + (high-low)/2
+		held, err := s.cursorAtPosition(ctx, owner, middle)
+		if err != nil {
+			return err
 		}
-		return err
-	})
+		if held != (cursor{}) && bytes.Compare(held.detail[:], lost.detail[:]) < 0 {
+			resume, low = held.encode(feedScope), middle+1
+		} else {
+			high = middle - 1
+		}
+	}
+	return &expiredError{resume}
 }

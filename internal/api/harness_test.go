@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"log/slog"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
@@ -31,23 +32,25 @@ func TestMain(m *testing.M) {
 
 // A site is one store, on which a test starts as many servers as it likes.
 type site struct {
-	t     *testing.T
-	open  func(sqlstore.Options) (store.Store, error)
-	clock *testkit.Clock // The store and the servers share it.
+	t            *testing.T
+	open         func(sqlstore.Options) (store.Store, error)
+	clock        *testkit.Clock // The store and the servers share it.
+	maxClockSkew time.Duration
 }
 
 func inMemory(t *testing.T) site {
 	s, clock := memory.New(nil), &testkit.Clock{}
 	s.Now = clock.Now
-	return site{t, func(sqlstore.Options) (store.Store, error) { return s, nil }, clock}
+	return site{t, func(sqlstore.Options) (store.Store, error) { return s, nil }, clock, 0}
 }
 
 func inSQLite(t *testing.T, path string) site {
-	return site{t, func(o sqlstore.Options) (store.Store, error) { return sqlite.Open(t.Context(), path, o) }, &testkit.Clock{}}
+	return site{t, func(o sqlstore.Options) (store.Store, error) { return sqlite.Open(t.Context(), path, o) }, &testkit.Clock{}, 0}
 }
 
+// inPostgres allows any skew, since a test that puts its clock forward cannot move the database's.
 func inPostgres(t *testing.T, url string) site {
-	return site{t, func(o sqlstore.Options) (store.Store, error) { return postgres.Open(t.Context(), url, o) }, &testkit.Clock{}}
+	return site{t, func(o sqlstore.Options) (store.Store, error) { return postgres.Open(t.Context(), url, o) }, &testkit.Clock{}, math.MaxInt64}
 }
 
 func eachStore(t *testing.T, test func(*testing.T, site)) {
@@ -74,7 +77,7 @@ type server struct {
 
 func (s site) serve(configure ...func(*api.Config)) server {
 	s.t.Helper()
-	opened, err := s.open(sqlstore.Options{Now: s.clock.Now})
+	opened, err := s.open(sqlstore.Options{Now: s.clock.Now, MaxClockSkew: s.maxClockSkew})
 	testkit.Must(s.t, err)
 	tapped, log := &tappedStore{Store: opened, t: s.t, taps: map[string][]func() error{}}, &logBuffer{}
 	config := api.Config{Store: tapped, DuplicateWait: time.Minute, Logger: slog.New(slog.NewJSONHandler(log, nil)), Now: s.clock.Now}
@@ -135,9 +138,9 @@ func (s *tappedStore) Lookup(ctx context.Context, key idempotency.Key) (idempote
 	return s.Store.Lookup(ctx, key)
 }
 
-func (s *tappedStore) Order(ctx context.Context, owner, id string) ([]byte, error) {
+func (s *tappedStore) Order(ctx context.Context, owner, id string) (store.Current, error) {
 	if err := s.before("Order"); err != nil {
-		return nil, err
+		return store.Current{}, err
 	}
 	return s.Store.Order(ctx, owner, id)
 }

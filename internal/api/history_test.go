@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"onceward/internal/api"
 	"onceward/internal/store/storetest"
@@ -13,9 +14,9 @@ import (
 
 func TestEveryRevisionCanBeReadAfterItsKeyIsGone(t *testing.T) {
 	eachStore(t, func(t *testing.T, site site) {
-		s := site.serve()
+		s := site.serve(func(c *api.Config) { c.KeyRetention = time.Hour })
 		answers := []apitest.Answer{s.Create("key", apitest.DraftWith(`"id":"A"`)), s.Edit("A", 1, `"note":"n"`), s.Step("confirm", "A", "confirm", 2)}
-		site.clock.Advance(2 * api.DefaultKeyRetention)
+		site.clock.Advance(2 * time.Hour)
 		_, err := s.store.Sweep(t.Context(), 100)
 		testkit.Must(t, err)
 

@@ -2,16 +2,17 @@ package api
 
 import (
 	"context"
-	"math"
 	"net/http"
-	"regexp"
 	"slices"
+	"time"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"onceward/internal/orders"
+	"onceward/internal/orders/input"
+	"onceward/internal/search"
 	"onceward/internal/store"
 	"onceward/internal/tokens"
 	"onceward/internal/web"
@@ -22,11 +23,11 @@ type orderPage struct {
 	NextCursor string           `json:"nextCursor,omitzero"`
 }
 
-var filterParameters = []string{"status", "customerId", "email", "q", "from", "to"}
+var filterParameters = append([]string{"status", "customerId", "email", "former", "q"}, dateParameters...)
 
 func (s *server) listOrders(ctx context.Context, r *http.Request, caller tokens.Caller) ([]byte, error) {
 	q := web.ReadQuery(r, slices.Concat(filterParameters, pageParameters)...)
-	query := store.OrderQuery{Owner: caller.Owner, OrderFilter: readFilter(q), Limit: readLimit(q), DocumentBytes: readExpand(q)}
+	query := store.OrderQuery{Owner: caller.Owner, OrderFilter: readFilter(q, readZone(q)), Limit: readLimit(q), DocumentBytes: readExpand(q)}
 	cursors := listCursors{caller.Owner, query.Dates != nil}
 	query.After = cursors.read(q)
 	if err := q.Faults.Err(); err != nil {
@@ -46,66 +47,47 @@ func (s *server) listOrders(ctx context.Context, r *http.Request, caller tokens.
 		page.Orders = append(page.Orders, row)
 	}
 	if more {
-		page.NextCursor = cursors.encode(listed[len(listed)-1].Place)
+		page.NextCursor = cursors.encode(listed[len(listed)-1].ListKey)
 	}
 	return json.Marshal(&page)
 }
 
-func readFilter(q *web.Query) store.OrderFilter {
-	const textRule = "Must be UTF-8 text of up to 255 characters, with no control characters."
-	isStatus := func(text string) bool { return slices.Contains(orders.Statuses(), orders.Status(text)) }
-	return store.OrderFilter{
-		Status:     orders.Status(q.Checked("status", isStatus, "Must be draft, confirmed, fulfilled or cancelled.")),
-		CustomerID: q.Checked("customerId", orders.ValidText, textRule),
-		Email:      q.Checked("email", orders.ValidText, textRule),
+func readFilter(q *web.Query, zone *time.Location) store.OrderFilter {
+	isStatus := func(text string) bool { return slices.Contains(orders.Statuses(), input.Status(text)) }
+	filter := store.OrderFilter{
+		Status:     input.Status(q.Checked("status", isStatus, "Must be draft, confirmed, fulfilled or cancelled.")),
+		CustomerID: readCustomer(q, "customerId", search.CustomerID),
+		Email:      readCustomer(q, "email", search.Email),
+		Former:     q.OneOf("former", "true", "false") == "true",
 		Words:      readWords(q),
-		Dates:      readDates(q),
+		Dates:      readDates(q, zone),
 	}
+	if filter.Former && !q.Has("customerId") && !q.Has("email") {
+		q.AddFault("former", "It widens email or customerId to earlier revisions, so send one of those too.")
+	}
+	return filter
 }
 
-func readWords(q *web.Query) []string {
+// readCustomer refuses an empty value. A script that erases what it finds would otherwise erase everybody.
+func readCustomer(q *web.Query, name string, normalize func(string) string) string {
+	value := normalize(q.Get(name))
+	if !utf8.ValidString(q.Get(name)) || !input.ValidText(value) {
+		q.AddFault(name, "Must be UTF-8 text of up to 255 characters, with no control characters.")
+	} else if q.Has(name) && value == "" {
+		q.AddFault(name, "It is empty, which names no customer. Send a value or, to list everybody's orders, leave the parameter out.")
+	}
+	return value
+}
+
+func readWords(q *web.Query) search.Query {
 	text := q.Get("q")
 	if !utf8.ValidString(text) || utf8.RuneCountInString(text) > 200 {
-		q.Refuse("q", "Must be UTF-8 text of up to 200 characters.")
+		q.AddFault("q", "Must be UTF-8 text of up to 200 characters.")
 		return nil
 	}
-	words := orders.Words(text)
-	if text != "" && len(words) == 0 {
-		q.Refuse("q", "Must hold a word, which is a run of letters and digits. There are no operators or wildcards.")
+	words := search.Parse(text)
+	if text != "" && words == nil {
+		q.AddFault("q", "Must hold a word, which is a run of letters and digits. There are no operators or wildcards.")
 	}
 	return words
-}
-
-func readDates(q *web.Query) *store.DateRange {
-	if q.Get("from") == "" && q.Get("to") == "" {
-		return nil
-	}
-	from, _ := readTime(q, "from", math.MinInt64)
-	to, toIsDate := readTime(q, "to", math.MaxInt64)
-	latestFrom := to
-	if toIsDate { // The whole day is included.
-		to += orders.Day
-		latestFrom = to - 1
-	}
-	if from > latestFrom {
-		q.Refuse("from", "Must not be after to. Write the earlier date first, as in from=2026-03-01&to=2026-03-31.")
-	}
-	return &store.DateRange{From: from, To: to}
-}
-
-// spaceForPlus matches an offset whose + was not encoded, and so arrived as a space.
-var spaceForPlus = regexp.MustCompile(`:\d\d(\.\d+)? \d\d:\d\d$`)
-
-func readTime(q *web.Query, name string, byDefault orders.Time) (t orders.Time, isDate bool) {
-	text := q.Get(name)
-	t, isDate, err := orders.ParseTime(text)
-	switch {
-	case err == nil:
-		return t, isDate
-	case spaceForPlus.MatchString(text):
-		q.Refuse(name, "The + of the offset arrived as a space. In a URL, write + as %2B, as in 2026-03-01T10:30:00%2B01:00.")
-	case text != "":
-		q.Refuse(name, orders.TimeRule)
-	}
-	return byDefault, false
 }

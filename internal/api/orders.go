@@ -17,22 +17,29 @@ func (s *server) getOrder(ctx context.Context, r *http.Request, caller tokens.Ca
 	if err := web.ReadQuery(r).Faults.Err(); err != nil {
 		return nil, err
 	}
-	document, err := s.loadOrder(ctx, caller.Owner, web.PathParam(r, "id"))
+	current, err := findOrder(ctx, s.store.Order, caller.Owner, web.PathParam(r, "id"))
 	if err != nil {
 		return nil, err
 	}
-	return store.Answer(document), nil
+	return store.OrderBody(current.Document), nil
 }
 
-func (s *server) loadOrder(ctx context.Context, owner, id string) ([]byte, error) {
+// An orderReader is the store's Order or DurableOrder.
+type orderReader func(ctx context.Context, owner, id string) (store.Current, error)
+
+func findOrder(ctx context.Context, read orderReader, owner, id string) (store.Current, error) {
 	if err := checkOrderID(id); err != nil {
-		return nil, err
+		return store.Current{}, err
 	}
-	document, err := s.store.Order(ctx, owner, id)
-	if err == nil && document == nil {
-		return nil, errOrderNotFound
+	current, err := read(ctx, owner, id)
+	if err == nil && current.Document == nil {
+		err = errOrderNotFound
 	}
-	return document, err
+	return current, err
+}
+
+func readOrderID(q *web.Query) string {
+	return q.Checked("orderId", orders.ValidID, "An order's ID is "+orders.IDRule+".")
 }
 
 // checkOrderID keeps from the store an ID that no order can have.
@@ -51,7 +58,7 @@ func (s *server) getRevision(ctx context.Context, r *http.Request, caller tokens
 	// A number that is out of range comes back as the largest, which no order has reached.
 	n, err := strconv.ParseUint(web.PathParam(r, "n"), 10, 63)
 	if n == 0 || err != nil && !errors.Is(err, strconv.ErrRange) {
-		q.Refuse("n", "A revision is a whole number above zero, such as 1.")
+		q.AddFault("n", "A revision is a whole number above zero, such as 1.")
 	}
 	if err := q.Faults.Err(); err != nil {
 		return nil, err
@@ -68,8 +75,9 @@ func (s *server) getRevision(ctx context.Context, r *http.Request, caller tokens
 	case int64(n) > latest:
 		return nil, web.Explain(errRevisionNotFound, fmt.Sprintf("The order has no such revision. Its latest is %d.", latest))
 	case document == nil:
-		return nil, web.Explain(errRevisionNotFound, "The contents of this revision were gone before the store was upgraded to keep history. Its event is still in the feed.")
+		return nil, web.Explain(errRevisionNotFound, "The order skipped this number after a restore, or the revision's contents were gone before the store was upgraded to keep history. "+
+			"GET /api/events?orderId=ID lists its revisions.")
 	default:
-		return store.Answer(document), nil
+		return store.OrderBody(document), nil
 	}
 }

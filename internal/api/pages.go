@@ -30,7 +30,7 @@ func readExpand(q *web.Query) int {
 	return expandedPageBytes
 }
 
-// A cursor is a place in one owner's list or feed. It is no secret and grants
+// A cursor marks a row of one owner's list, ledger or feed. It is no secret and grants
 // nothing, since every read is bound to the caller's owner. Its checksum also
 // covers a scope, so a cursor that is damaged or is for another list gives an
 // error rather than a wrong page.
@@ -39,7 +39,7 @@ func readExpand(q *web.Query) int {
 type cursor struct {
 	position int64
 	// In the feed, this is the event's ID: a restored store uses positions again,
-	// but never IDs. In a list by date, it begins with the date.
+	// but never IDs. In a list by date and in the ledger, it begins with the date.
 	detail [16]byte
 }
 
@@ -69,7 +69,7 @@ func readCursor(q *web.Query, scope string) cursor {
 			return c
 		}
 	}
-	q.Refuse("cursor", "Send a nextCursor from this route and these filters, unchanged, or leave it out to start again.")
+	q.AddFault("cursor", "Send a nextCursor from this route and these filters, unchanged, or leave it out to start again.")
 	return cursor{}
 }
 
@@ -86,15 +86,27 @@ func (l listCursors) scope() string {
 	return "orders/" + l.owner
 }
 
-func (l listCursors) encode(place store.Place) string {
-	c := cursor{position: place.Position}
+func (l listCursors) encode(key store.ListKey) string {
+	c := cursor{position: key.Position}
 	if l.byDate {
-		binary.BigEndian.PutUint64(c.detail[:], uint64(place.Date))
+		binary.BigEndian.PutUint64(c.detail[:], uint64(key.Date))
 	}
 	return c.encode(l.scope())
 }
 
-func (l listCursors) read(q *web.Query) store.Place {
+func (l listCursors) read(q *web.Query) store.ListKey {
 	c := readCursor(q, l.scope())
-	return store.Place{Position: c.position, Date: orders.Time(binary.BigEndian.Uint64(c.detail[:]))}
+	return store.ListKey{Position: c.position, Date: orders.Time(binary.BigEndian.Uint64(c.detail[:]))}
+}
+
+func ledgerCursor(key store.EntryKey, owner string) string {
+	c := cursor{position: key.Position}
+	binary.BigEndian.PutUint64(c.detail[:], uint64(key.At))
+	binary.BigEndian.PutUint64(c.detail[8:], uint64(key.Number))
+	return c.encode("ledger/" + owner)
+}
+
+func readLedgerCursor(q *web.Query, owner string) store.EntryKey {
+	c := readCursor(q, "ledger/"+owner)
+	return store.EntryKey{At: orders.Time(binary.BigEndian.Uint64(c.detail[:])), Position: c.position, Number: int64(binary.BigEndian.Uint64(c.detail[8:]))}
 }

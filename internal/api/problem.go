@@ -33,6 +33,14 @@ type problemType struct {
 	detail    string // Unless the error has a better one.
 }
 
+const (
+	writeInDoubt = "The store did not answer, so a write may or may not have taken effect. Send the same request with the same key, or void the key."
+	readFailed   = "The store did not answer this read, and nothing was changed. Wait for Retry-After, then ask again."
+	// factAdvice goes with the refusals whose usual remedy, a new key, would record a fact twice.
+	factAdvice = " But if this reports something that has happened, a new key alone could record it twice:" +
+		" send its reference, leave expectedRevision out, and take reference_exists as done."
+)
+
 // problemTypes is the one table from error to answer, in order of precedence.
 var problemTypes = []problemType{
 	{web.ErrAtShare, 503, "unavailable", true, "Unavailable",
@@ -40,7 +48,7 @@ var problemTypes = []problemType{
 	{web.ErrOverloaded, 503, "unavailable", true, "Unavailable",
 		"The server is busy. Wait for Retry-After, then send the same request with the same key."},
 	{idempotency.ErrUnavailable, 503, "unavailable", true, "Unavailable",
-		"The store did not answer, so a write may or may not have taken effect. Send the same request with the same key, or void the key."},
+		writeInDoubt},
 	{errUnauthorized, 401, "unauthorized", false, "Unauthorized",
 		"Send a valid token, as Authorization: Bearer TOKEN."},
 	{errForbidden, 403, "forbidden", false, "Forbidden", ""},
@@ -69,9 +77,15 @@ var problemTypes = []problemType{
 	{idempotency.ErrNotFound, 404, "request_not_found", false, "Request not found",
 		"Nothing is recorded for this key, but the request may still be on its way. To be sure, retry it or void the key."},
 	{errCursorExpired, 410, "cursor_expired", false, "Cursor expired",
-		"Your feed does not hold this cursor's event; the store may have been restored. Read the feed from its start, and reconcile by order ID."},
+		"Your feed does not hold this cursor's event; the store may have been restored. Go on from resumeCursor, or from the start if there is none, and skip the steps that you have handled."},
 	{errOrderExists, 409, "order_exists", false, "Order exists",
 		"An order has this ID already. If it is the one that you meant, go on with it; otherwise use another ID."},
+	{orders.ErrReferenceExists, 409, "reference_exists", false, "Reference exists",
+		`The order has recorded this already, so there is nothing to do. If it was reversed and should count after all, send "again": true with expectedRevision.`},
+	{orders.ErrReferenceReused, 409, "reference_reused", false, "Reference reused",
+		"The order has this reference with other lines or another amount. If that movement is wrong, reverse it and report this again. If this is another fact, give it its own reference."},
+	{orders.ErrNoMovement, 404, "movement_not_found", false, "Movement not found",
+		"The order's list has nothing of this number. It may have been reversed. Read the order, and use the member number, not a place in the list."},
 	{orders.ErrChanged, 409, "order_changed", false, "Order changed", ""},
 	{orders.ErrUnfit, 422, "invalid_order", false, "Order not fit to be confirmed", ""},
 }
@@ -93,6 +107,7 @@ type problem struct {
 	Original      original       `json:"original,omitzero"`
 	Request       requestView    `json:"request,omitzero"`
 	Order         jsontext.Value `json:"order,omitzero"`
+	ResumeCursor  string         `json:"resumeCursor,omitzero"`
 }
 
 type original struct {
@@ -132,6 +147,13 @@ func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 		Code: t.code, Retryable: t.retryable, CorrelationID: web.CorrelationID(r),
 	}
 	p.addParticulars(err)
+	if call := callOf(r); p.Detail == writeInDoubt && (r.Method == http.MethodGet || r.Method == http.MethodHead || call.isPreview) {
+		p.Detail = readFailed
+	} else if call.kind == aFact && (errors.Is(err, idempotency.ErrReused) || p.Cause == orders.StaleRevision) {
+		p.Detail += factAdvice
+	} else if call.kind == aFact && p.Cause == orders.WrongStatus {
+		p.Detail += " Nothing was recorded, so its reference is still free: report it again once the status allows."
+	}
 	// A path or a parameter's name may be any bytes; with that allowed, this cannot fail.
 	body, _ := json.Marshal(&p, jsontext.AllowInvalidUTF8(true))
 	web.Send(w, r, t.status, "application/problem+json", body)
@@ -152,6 +174,9 @@ func (p *problem) addParticulars(err error) {
 	}
 	if e, ok := errors.AsType[*idempotency.CompletedError](err); ok {
 		p.Request = viewOf(e.Record)
+	}
+	if e, ok := errors.AsType[*expiredError](err); ok {
+		p.ResumeCursor = e.resume
 	}
 	if found := faultsIn(err); found != nil {
 		p.Errors = found[:min(len(found), web.MaxFaults)]

@@ -43,7 +43,7 @@ func viewOf(record idempotency.Record) requestView {
 	return view
 }
 
-func (v requestView) answer() ([]byte, error) {
+func (v requestView) encode() ([]byte, error) {
 	return json.Marshal(map[string]requestView{"request": v})
 }
 
@@ -54,11 +54,11 @@ func (s *server) getRequest(ctx context.Context, r *http.Request, caller tokens.
 	}
 	switch record, err := s.guard.Find(ctx, key); {
 	case errors.Is(err, idempotency.ErrInProgress):
-		return requestView{Key: key.Name, State: "processing"}.answer()
+		return requestView{Key: key.Name, State: "processing"}.encode()
 	case err != nil:
 		return nil, err
 	default:
-		return viewOf(record).answer()
+		return viewOf(record).encode()
 	}
 }
 
@@ -71,14 +71,14 @@ func (s *server) voidRequest(ctx context.Context, r *http.Request, caller tokens
 	if err != nil {
 		return nil, err
 	}
-	return viewOf(record).answer()
+	return viewOf(record).encode()
 }
 
 func keyInPath(r *http.Request, caller tokens.Caller) (idempotency.Key, error) {
 	q := web.ReadQuery(r)
 	name, err := idempotency.PathKey(web.PathParam(r, "key"))
 	if err != nil {
-		q.Refuse("key", web.Sentence(err))
+		q.AddFault("key", web.Sentence(err))
 	}
 	web.Log(r).Key = name
 	return idempotency.Key{Owner: caller.Owner, Name: name}, q.Faults.Err()

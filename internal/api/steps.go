@@ -5,121 +5,111 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"strconv"
 
 	"onceward/internal/idempotency"
 	"onceward/internal/jsondoc"
 	"onceward/internal/orders"
+	"onceward/internal/orders/input"
 	"onceward/internal/store"
-	"onceward/internal/tokens"
 	"onceward/internal/web"
 )
 
-// The handlers here decide and stage, and store nothing. The key middleware
-// commits their change, if the order is still at the revision that they read.
+// The handlers here decide, and store nothing. writes.go stages what they decide,
+// and the key middleware commits it if the order is still as they read it.
 
-const (
-	revisionMember = "expectedRevision"
-	maxRevision    = 1<<53 - 1 // The largest that every JSON reader keeps exact.
-)
-
-func (s *server) keyed(check func(jsondoc.Value) web.Faults) web.Middleware {
-	owner := func(r *http.Request) string { return callerOf(r).Owner }
-	return idempotency.Middleware[store.Change]{Guard: s.guard, Owner: owner, Check: check, Fail: s.fail}.Wrap
+// A decision is what a write would do.
+type decision struct {
+	before   *orders.Order // Nil in a create.
+	change   orders.Change
+	status   int
+	location string
 }
 
-func (s *server) createOrder(w http.ResponseWriter, r *http.Request, caller tokens.Caller) error {
-	input, err := orders.ReadInput(idempotency.Body(r).Members(idempotency.KeyMember))
-	if err := withNoQuery(r, err); err != nil {
-		return err
+type decider func(ctx context.Context, r *http.Request, body jsondoc.Value) (decision, error)
+
+func (s *server) createOrder(ctx context.Context, r *http.Request, body jsondoc.Value) (decision, error) {
+	order, err := input.NewOrder(body.Members(idempotency.KeyMember))
+	var change orders.Change
+	if err == nil {
+		change, err = order.Create(orders.At(s.config.Now()))
 	}
-	if input.ID != "" {
-		if err := s.checkIDIsFree(r.Context(), caller.Owner, input.ID); err != nil {
-			return err
-		}
+	// An order that is only unfit to be confirmed is told first if its ID is taken.
+	var unfit error
+	if errors.Is(err, orders.ErrUnfit) {
+		unfit, err = err, nil
 	}
-	change, err := orders.Create(input, orders.At(s.config.Now()))
-	if err != nil {
-		return err
+	if err := withRequestFaults(r, err); err != nil {
+		return decision{}, err
 	}
-	w.Header().Set("Location", "/api/orders/"+url.PathEscape(change.Order().ID))
-	return stage(w, r, http.StatusCreated, nil, change, caller)
+	if err := s.checkIDIsFree(ctx, callOf(r).Owner, order.ID); err != nil {
+		return decision{}, err
+	}
+	if unfit != nil {
+		return decision{}, unfit
+	}
+	return decision{change: change, status: http.StatusCreated, location: "/api/orders/" + url.PathEscape(change.Order().ID)}, nil
 }
 
 func (s *server) checkIDIsFree(ctx context.Context, owner, id string) error {
+	if id == "" {
+		return nil
+	}
 	existing, err := s.store.Order(ctx, owner, id)
-	if err == nil && existing != nil {
+	if err == nil && existing.Document != nil {
 		// A caller takes order_exists to mean that its order is safely stored.
 		existing, err = s.store.DurableOrder(ctx, owner, id)
 	}
-	if err == nil && existing != nil {
-		return &conflictError{errOrderExists, existing}
+	if err == nil && existing.Document != nil {
+		return &conflictError{errOrderExists, existing.Document}
 	}
 	return err
 }
 
-// A stepReader is one of the functions of package orders, such as [orders.ReadConfirm].
-type stepReader func(jsondoc.Members) (orders.Step, error)
-
-func (s *server) reviseOrder(read stepReader) handler {
-	return func(w http.ResponseWriter, r *http.Request, caller tokens.Caller) error {
-		ctx, body := r.Context(), idempotency.Body(r)
-		step, err := read(body.Members(idempotency.KeyMember, revisionMember))
-		if err := withNoQuery(r, err); err != nil {
-			return err
-		}
-		document, err := s.loadOrder(ctx, caller.Owner, web.PathParam(r, "id"))
+func (s *server) reviseOrder(read input.StepReader) decider {
+	return func(ctx context.Context, r *http.Request, body jsondoc.Value) (decision, error) {
+		owner, id, review, now := callOf(r).Owner, web.PathParam(r, "id"), callOf(r).review, orders.At(s.config.Now())
+		step, err := readStep(read, r, body, now)
 		if err != nil {
-			return err
-		}
-		order, err := orders.Decode(document)
-		if err != nil {
-			return err
+			return decision{}, err
 		}
 
+		order, current, err := loadOrder(ctx, s.store.Order, owner, id)
+		if err == nil && step.CheckReference(order, review) != nil {
+			// A caller takes reference_exists to mean that its fact is safely stored.
+			if order, current, err = loadOrder(ctx, s.store.DurableOrder, owner, id); err == nil {
+				err = step.CheckReference(order, review)
+			}
+		}
+		if err == nil {
+			err = order.Expect(review)
+		}
 		var change orders.Change
-		if err = order.Expect(expectedRevision(body)); err == nil {
-			happened := func(what orders.EventType) (bool, error) { return s.store.Happened(ctx, caller.Owner, order.ID, what) }
-			change, err = step(order, orders.At(s.config.Now()), happened)
+		if err == nil {
+			wasConfirmed := func() (bool, error) { return s.store.Happened(ctx, owner, id, orders.OrderConfirmed) }
+			change, err = step.Apply(order, orders.Occasion{Now: now, Restored: current.Restored, WasConfirmed: wasConfirmed})
 		}
-		if errors.Is(err, orders.ErrChanged) {
-			return &conflictError{err, document}
+
+		if errors.Is(err, orders.ErrChanged) || errors.Is(err, orders.ErrReferenceExists) || errors.Is(err, orders.ErrReferenceReused) {
+			err = &conflictError{err, current.Document}
 		}
-		if err != nil {
-			return err
-		}
-		return stage(w, r, http.StatusOK, &order, change, caller)
+		return decision{before: order, change: change, status: http.StatusOK}, err
 	}
 }
 
-// stage hands the change to the middleware, and writes the answer that is sent once it is committed.
-func stage(w http.ResponseWriter, r *http.Request, status int, before *orders.Order, change orders.Change, caller tokens.Caller) error {
-	staged, err := store.NewChange(before, change, caller.Name)
+func readStep(read input.StepReader, r *http.Request, body jsondoc.Value, now orders.Time) (orders.Step, error) {
+	// Text that is no number, or too large a one, becomes a number that no movement has.
+	movement, _ := strconv.Atoi(web.PathParam(r, "n"))
+	members := body.Members(idempotency.KeyMember, input.RevisionMember, input.UpdatedAtMember)
+	step, err := read(input.Request{Members: members, Movement: movement, Now: now})
+	return step, withRequestFaults(r, err)
+}
+
+func loadOrder(ctx context.Context, read orderReader, owner, id string) (*orders.Order, store.Current, error) {
+	current, err := findOrder(ctx, read, owner, id)
 	if err != nil {
-		return err
+		return nil, current, err
 	}
-	idempotency.Stage(r, staged)
-	w.WriteHeader(status)
-	_, err = w.Write(staged.Answer())
-	return err
-}
-
-// expectedRevision returns 0 if the body has no valid one.
-func expectedRevision(body jsondoc.Value) int64 {
-	revision, _ := body.Member(revisionMember).WholeNumber(1, maxRevision)
-	return revision
-}
-
-func checkRevision(body jsondoc.Value) web.Faults {
-	if expectedRevision(body) != 0 {
-		return nil
-	}
-	return web.Faults{web.AtPointer("/"+revisionMember, "Send the revision of the order that you reviewed: a whole number from 1 to 2^53-1, without quotes.")}
-}
-
-// withNoQuery adds to a body's error any parameters, on a route that takes none.
-func withNoQuery(r *http.Request, bodyErr error) error {
-	if unwanted := web.ReadQuery(r).Faults; unwanted != nil {
-		return append(unwanted, faultsIn(bodyErr)...)
-	}
-	return bodyErr
+	order, err := orders.Decode(current.Document)
+	return &order, current, err
 }

@@ -37,7 +37,7 @@ func (s servedStore) Lookup(ctx context.Context, key idempotency.Key) (idempoten
 }
 
 func (s servedStore) Commit(ctx context.Context, record idempotency.Record, change store.Change) (bool, error) {
-	if err := web.Reserve(ctx, (1+len(change.Revisions))*len(change.Answer())); err != nil {
+	if err := web.Reserve(ctx, (1+len(change.Revisions))*len(change.Body())); err != nil {
 		return false, err
 	}
 	won, err := s.store.Commit(ctx, record, change)
@@ -47,14 +47,14 @@ func (s servedStore) Commit(ctx context.Context, record idempotency.Record, chan
 	return won, err
 }
 
-func (s servedStore) Order(ctx context.Context, owner, id string) ([]byte, error) {
-	document, err := s.store.Order(ctx, owner, id)
-	return document, afterRead(ctx, len(document), err)
+func (s servedStore) Order(ctx context.Context, owner, id string) (store.Current, error) {
+	current, err := s.store.Order(ctx, owner, id)
+	return current, afterRead(ctx, len(current.Document), err)
 }
 
-func (s servedStore) DurableOrder(ctx context.Context, owner, id string) ([]byte, error) {
-	document, err := s.store.DurableOrder(ctx, owner, id)
-	return document, afterRead(ctx, 0, err) // It replaces what Order returned.
+func (s servedStore) DurableOrder(ctx context.Context, owner, id string) (store.Current, error) {
+	current, err := s.store.DurableOrder(ctx, owner, id)
+	return current, afterRead(ctx, 0, err) // It replaces what Order returned.
 }
 
 func (s servedStore) Revision(ctx context.Context, owner, id string, n int64) ([]byte, int64, error) {
@@ -82,6 +82,21 @@ func (s servedStore) Events(ctx context.Context, q store.EventQuery) ([]store.Ev
 	bytes := 0
 	for _, event := range page {
 		bytes += eventBytes + len(event.Document)
+	}
+	return page, afterRead(ctx, bytes, err)
+}
+
+func (s servedStore) LastPosition(ctx context.Context, owner string) (int64, error) {
+	positions, err := s.store.LastPositions(ctx, []string{owner})
+	return positions[owner], afterRead(ctx, 0, err)
+}
+
+func (s servedStore) Entries(ctx context.Context, q store.EntryQuery) ([]store.Entry, error) {
+	const entryBytes = 200
+	page, err := s.store.Entries(ctx, q)
+	bytes := 0
+	for i := range page {
+		bytes += entryBytes + len(page[i].OrderID) + len(page[i].Country) + len(page[i].Reference)
 	}
 	return page, afterRead(ctx, bytes, err)
 }

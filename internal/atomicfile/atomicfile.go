@@ -21,7 +21,7 @@ func Write(path string, content []byte) error {
 	}
 	defer func() { _ = os.Remove(next.Name()) }()
 	_, err = next.Write(content)
-	if err := errors.Join(err, keepUser(path, next), next.Sync(), next.Close()); err != nil {
+	if err := errors.Join(err, KeepUser(path, next), next.Sync(), next.Close()); err != nil {
 		return err
 	}
 	if err := os.Rename(next.Name(), path); err != nil {

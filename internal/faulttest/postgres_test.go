@@ -69,7 +69,7 @@ func (p *pair) failOver(*rand.Rand) {
 
 // lockOwner holds the lock until the other owners have made progress.
 func (p *pair) lockOwner(*rand.Rand) {
-	defer pgtest.Hold(p.t, p.primary.database, "SELECT FROM onceward_owners WHERE owner = 'owner-0' FOR UPDATE")()
+	defer pgtest.Hold(p.t, p.primary.database, "SELECT FROM onceward_feed_owners WHERE owner = 'owner-0' FOR UPDATE")()
 	time.Sleep(time.Second)
 	p.reach(p.operations.Load() + 200)
 }

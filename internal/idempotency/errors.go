@@ -18,7 +18,7 @@ var (
 	ErrNotFound   = errors.New("request not found")
 
 	errBadSuccess = errors.New("a handler's success cannot be recorded")
-	errContended  = fmt.Errorf("%w: lost %d commits in a row", ErrUnavailable, maxRounds)
+	errContended  = fmt.Errorf("%w: other requests kept committing first", ErrUnavailable)
 )
 
 // Unavailable marks a store's error as an unknown outcome.

@@ -14,16 +14,19 @@ import (
 	"errors"
 	"sync/atomic"
 	"time"
+
+	"onceward/internal/web"
 )
 
 // maxRounds bounds how often an attempt starts again after losing a commit.
-// The second round nearly always finds the winner's record or revision.
+// The second round nearly always finds the winner's record or revision. An attempt
+// with a Queue has no revision to be refused for, so it goes on until its deadline.
 const maxRounds = 5
 
 // Config is a Guard's settings.
 type Config[C Change] struct {
 	Store Store[C]
-	// Retention is how long a key is honoured after the attempt that recorded it arrived.
+	// Retention is how long a key is honoured after the attempt that recorded it arrived. Zero means for good.
 	Retention time.Duration
 	// DuplicateWait is how long a duplicate waits for its original. Zero answers at once.
 	DuplicateWait time.Duration
@@ -37,12 +40,13 @@ type Config[C Change] struct {
 type Guard[C Change] struct {
 	config  Config[C]
 	claims  claims
+	queues  queues
 	waiting atomic.Int64
 }
 
 // New returns a Guard that holds no claims.
 func New[C Change](config Config[C]) *Guard[C] {
-	return &Guard[C]{config: config, claims: claims{held: map[Key]*claim{}}}
+	return &Guard[C]{config: config, claims: claims{held: map[Key]*claim{}}, queues: queues{byName: map[Key]*queue{}}}
 }
 
 // Claims counts the keys that this process is working on.
@@ -52,107 +56,138 @@ func (g *Guard[C]) Claims() int { return g.claims.count() }
 type Attempt struct {
 	Key Key
 	Operation
-	// Deadline ends the attempt's work. Time spent waiting for its original is added.
-	Deadline time.Time
+	// Queue is empty, or names what the attempt changes. One owner's attempts with the same Queue decide in turn.
+	Queue string
 }
 
 // A Decider returns a success and the change that it stands for, or else an
 // error. It may run more than once for an attempt, so it must have no other effect.
 type Decider[C Change] func(context.Context) (Response, C, error)
 
-// An Answer is a durable success for one attempt.
-type Answer struct {
+// A Result is a durable success for one attempt.
+type Result struct {
 	Record   Record
 	Replayed bool
 }
 
 // Run carries out an attempt, or replays the answer that its key already has.
 // Cancelling ctx ends a wait for the original, but never a commit.
-func (g *Guard[C]) Run(ctx context.Context, attempt Attempt, decide Decider[C]) (Answer, error) {
+func (g *Guard[C]) Run(ctx context.Context, attempt Attempt, decide Decider[C]) (Result, error) {
 	record := g.newRecord(attempt.Key, Completed, attempt.Operation)
+	var err error
+	if record.Key, err = g.resolve(ctx, attempt.Key); err != nil {
+		return Result{}, err
+	}
 	waitUntil := time.Now().Add(g.config.DuplicateWait)
 	for {
 		holder, claimed := g.claims.take(record.Key, record.Operation)
 		if claimed {
-			return g.runClaimed(ctx, attempt.Deadline, holder, record, decide)
+			return g.runClaimed(ctx, holder, record, attempt.Queue, decide)
 		}
 
 		// The key may have a record although it is claimed: the holder may itself
 		// be a retry, or a request that reuses the key. So the record comes first.
-		if answer, err := g.replayBy(ctx, attempt.Deadline, record); !errors.Is(err, ErrNotFound) {
-			return answer, err
+		if result, err := g.replayUnclaimed(ctx, record); !errors.Is(err, ErrNotFound) {
+			return result, err
 		}
 		if !holder.isReleased() && holder.operation.Fingerprint != record.Fingerprint {
-			return Answer{}, &ReusedError{holder.operation}
+			return Result{}, &ReusedError{holder.operation}
 		}
 
 		waitingSince := time.Now()
 		released := g.await(ctx, holder, waitUntil)
-		attempt.Deadline = attempt.Deadline.Add(time.Since(waitingSince))
+		web.PostponeDeadline(ctx, time.Since(waitingSince))
 		if !released {
-			answer, err := g.replayBy(ctx, attempt.Deadline, record)
-			return answer, unlessRecorded(ErrInProgress, err)
+			result, err := g.replayUnclaimed(ctx, record)
+			return result, unlessRecorded(ErrInProgress, err)
 		}
 		if holder.record != nil {
-			return answerFrom(*holder.record, record)
+			return resultFrom(*holder.record, record)
 		}
 		// The holder failed, so this attempt tries to claim the key for itself.
 	}
 }
 
-func (g *Guard[C]) runClaimed(ctx context.Context, deadline time.Time, own *claim, record Record, decide Decider[C]) (Answer, error) {
+func (g *Guard[C]) runClaimed(ctx context.Context, own *claim, record Record, queue string, decide Decider[C]) (Result, error) {
 	defer g.claims.release(record.Key)
-	ctx, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline)
+	ctx, cancel := web.WorkContext(ctx)
 	defer cancel()
-	answer, err := g.execute(ctx, record, decide)
+	result, err := g.execute(ctx, record, queue, decide)
 	if err == nil {
-		own.record = &answer.Record
+		own.record = &result.Record
 	}
-	return answer, err
+	return result, err
 }
 
 // execute looks the key up, decides and commits. If another request commits
 // first, it starts again, and then finds that request's record or revision.
-func (g *Guard[C]) execute(ctx context.Context, record Record, decide Decider[C]) (Answer, error) {
-	for range maxRounds {
-		if answer, err := g.replay(ctx, record); !errors.Is(err, ErrNotFound) {
-			return answer, err
+func (g *Guard[C]) execute(ctx context.Context, record Record, queue string, decide Decider[C]) (Result, error) {
+	if result, err := g.replay(ctx, record); !errors.Is(err, ErrNotFound) {
+		return result, err
+	}
+	if queue != "" {
+		release, err := g.queues.await(ctx, Key{record.Key.Owner, queue})
+		if err != nil {
+			return Result{}, errContended
 		}
+		defer release()
+	}
 
+	freeRound := web.Scope(ctx)
+	for round := 0; round < maxRounds || queue != "" && ctx.Err() == nil; round++ {
+		freeRound() // The round before has lost, so its memory is no longer held.
 		response, change, refusal := decide(ctx)
 		if errors.Is(refusal, ErrUnavailable) {
-			return Answer{}, refusal
+			return Result{}, refusal
 		}
 		if refusal != nil {
 			// Another replica may have committed this very request since the
 			// look-up, and a retry must never conflict with its own success.
-			answer, err := g.replay(ctx, record)
-			return answer, unlessRecorded(refusal, err)
+			result, err := g.replay(ctx, record)
+			return result, unlessRecorded(refusal, err)
 		}
 
 		record.Response = response
 		won, err := g.config.Store.Commit(ctx, record, change)
 		if err != nil {
-			return Answer{}, Unavailable(err)
+			return Result{}, Unavailable(err)
 		}
 		if won {
-			return Answer{Record: record}, nil
+			return Result{Record: record}, nil
+		}
+		if result, err := g.replay(ctx, record); !errors.Is(err, ErrNotFound) {
+			return result, err
 		}
 	}
-	return Answer{}, errContended
+	return Result{}, errContended
+}
+
+// resolve returns the key "k" for "k,k", unless an earlier release stored a record
+// under the whole of it. A void is stored by a digest alone, so no upgrade can rename it.
+func (g *Guard[C]) resolve(ctx context.Context, sent Key) (Key, error) {
+	once := Key{sent.Owner, withoutRepeats(sent.Name)}
+	if once == sent {
+		return sent, nil
+	}
+	ctx, cancel := web.WorkContext(ctx)
+	defer cancel()
+	if _, err := g.lookUp(ctx, sent); !errors.Is(err, ErrNotFound) {
+		return sent, err
+	}
+	return once, nil
 }
 
 // replay answers an attempt from its key's record. If there is none, the error is ErrNotFound.
-func (g *Guard[C]) replay(ctx context.Context, attempt Record) (Answer, error) {
+func (g *Guard[C]) replay(ctx context.Context, attempt Record) (Result, error) {
 	stored, err := g.lookUp(ctx, attempt.Key)
 	if err != nil {
-		return Answer{}, err
+		return Result{}, err
 	}
-	return answerFrom(stored, attempt)
+	return resultFrom(stored, attempt)
 }
 
-func (g *Guard[C]) replayBy(ctx context.Context, deadline time.Time, attempt Record) (Answer, error) {
-	ctx, cancel := context.WithDeadline(context.WithoutCancel(ctx), deadline)
+func (g *Guard[C]) replayUnclaimed(ctx context.Context, attempt Record) (Result, error) {
+	ctx, cancel := web.WorkContext(ctx)
 	defer cancel()
 	return g.replay(ctx, attempt)
 }
@@ -168,14 +203,14 @@ func (g *Guard[C]) lookUp(ctx context.Context, key Key) (Record, error) {
 	return record, nil
 }
 
-func answerFrom(stored, attempt Record) (Answer, error) {
+func resultFrom(stored, attempt Record) (Result, error) {
 	switch {
 	case stored.State == Voided:
-		return Answer{}, ErrVoided
+		return Result{}, ErrVoided
 	case stored.Fingerprint != attempt.Fingerprint:
-		return Answer{}, &ReusedError{stored.Operation}
+		return Result{}, &ReusedError{stored.Operation}
 	default:
-		return Answer{Record: stored, Replayed: true}, nil
+		return Result{Record: stored, Replayed: true}, nil
 	}
 }
 
@@ -206,5 +241,9 @@ func (g *Guard[C]) await(ctx context.Context, holder *claim, until time.Time) bo
 // retention cannot commit after a void, or a duplicate's record, is forgotten.
 func (g *Guard[C]) newRecord(key Key, state State, operation Operation) Record {
 	now := g.config.Now().Truncate(time.Microsecond) // As fine as stores keep it.
-	return Record{Key: key, State: state, Operation: operation, CreatedAt: now, ExpiresAt: now.Add(g.config.Retention)}
+	record := Record{Key: key, State: state, Operation: operation, CreatedAt: now, ExpiresAt: Never}
+	if g.config.Retention > 0 {
+		record.ExpiresAt = now.Add(g.config.Retention)
+	}
+	return record
 }

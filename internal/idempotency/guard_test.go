@@ -19,7 +19,7 @@ import (
 // These tests run on a simulated clock, so their times are exact.
 
 type result struct {
-	idempotency.Answer
+	idempotency.Result
 	err  error
 	took time.Duration
 }
@@ -48,7 +48,7 @@ func (g *guard) start(takes time.Duration, err error) func() result {
 	defer synctest.Wait()
 	return testkit.Start(func() result {
 		start := time.Now()
-		answer, err := g.Run(context.Background(), idempotency.Attempt{Key: theKey, Deadline: start.Add(time.Hour)}, decide)
+		answer, err := g.Run(context.Background(), idempotency.Attempt{Key: theKey}, decide)
 		return result{answer, err, time.Since(start)}
 	})
 }
@@ -77,7 +77,7 @@ func TestAKeyIsRefusedForAnotherRequestWhileClaimedAndOnceRecorded(t *testing.T)
 	synctest.Test(t, func(t *testing.T) {
 		g := newGuard(memory.New(nil))
 		isRefused := func() bool {
-			other := idempotency.Attempt{Key: theKey, Deadline: time.Now().Add(time.Hour)}
+			other := idempotency.Attempt{Key: theKey}
 			other.Fingerprint = idempotency.Fingerprint{1}
 			_, err := g.Run(t.Context(), other, nil)
 			_, reused := errors.AsType[*idempotency.ReusedError](err)
@@ -148,7 +148,7 @@ func (s slowStore) Lookup(ctx context.Context, key idempotency.Key) (idempotency
 func TestAllOfAnAttemptsCallsShareOneDeadline(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		start := time.Now()
-		attempt := idempotency.Attempt{Key: theKey, Deadline: start.Add(5 * time.Second)}
+		attempt := idempotency.Attempt{Key: theKey}
 		// A refusal takes two look-ups.
 		answer, err := newGuard(slowStore{memory.New(nil)}).Run(t.Context(), attempt, func(context.Context) (idempotency.Response, store.Change, error) {
 			return idempotency.Response{}, store.Change{}, errors.New("refused")
@@ -168,7 +168,7 @@ func (s impatientStore) Commit(ctx context.Context, record idempotency.Record, c
 
 func TestACancelledContextDoesNotReachTheCommit(t *testing.T) {
 	ctx, hangUp := context.WithCancel(t.Context())
-	attempt := idempotency.Attempt{Key: theKey, Deadline: time.Now().Add(time.Hour)}
+	attempt := idempotency.Attempt{Key: theKey}
 	_, err := newGuard(impatientStore{memory.New(nil)}).Run(ctx, attempt, func(context.Context) (idempotency.Response, store.Change, error) {
 		hangUp()
 		return idempotency.Response{Status: http.StatusCreated}, storetest.Create("", ""), nil

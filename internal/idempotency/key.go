@@ -52,12 +52,12 @@ func HeaderKey(values []string) (string, error) {
 			names = append(names, Collapse(name))
 		}
 	}
-	switch names = slices.Compact(names); {
+	switch names = slices.CompactFunc(names, sameKey); {
 	case len(names) == 0:
 		return "", nil
 	case len(names) > 1:
 		return "", errTwoHeaders
-	case !fitsHeader(names[0]):
+	case !fitsHeader(withoutRepeats(names[0])):
 		return "", errHeaderKey
 	default:
 		return addressable(names[0])
@@ -70,7 +70,7 @@ func MemberKey(v jsondoc.Value) (string, error) {
 		return "", nil
 	}
 	name := Collapse(v.Text())
-	if v.Kind() != jsondoc.String || !fitsMember(name) {
+	if v.Kind() != jsondoc.String || !fitsMember(withoutRepeats(name)) {
 		return "", errMemberKey
 	}
 	return addressable(strings.Clone(name))
@@ -79,7 +79,7 @@ func MemberKey(v jsondoc.Value) (string, error) {
 // PathKey checks a key that was decoded from a path.
 func PathKey(name string) (string, error) {
 	name = Collapse(name)
-	if !fitsHeader(name) && !fitsMember(name) {
+	if once := withoutRepeats(name); !fitsHeader(once) && !fitsMember(once) {
 		return "", errPathKey
 	}
 	return addressable(name)
@@ -101,6 +101,25 @@ func Collapse(name string) string {
 	}
 	return once
 }
+
+// withoutRepeats returns "k" for "k,k", as some proxies join a repeated header.
+// A short k is left alone, since "7,7" may well be a key of its own.
+func withoutRepeats(name string) string {
+	const shortest = 16
+	for end := shortest; end <= len(name)/2; end++ {
+		if name[end] != ',' || (len(name)+1)%(end+1) != 0 {
+			continue
+		}
+		// A text repeats with a period exactly if it equals itself shifted by that period.
+		once, shifted := name[:end], name[end+1:]
+		if strings.HasPrefix(name, shifted) && utf8.RuneCountInString(once) >= shortest && strings.TrimSpace(once) != "" {
+			return once
+		}
+	}
+	return name
+}
+
+func sameKey(a, b string) bool { return withoutRepeats(a) == withoutRepeats(b) }
 
 func fitsHeader(name string) bool {
 	return len(name) <= maxHeaderKey && !strings.ContainsFunc(name, func(c rune) bool { return c < ' ' || c > '~' })

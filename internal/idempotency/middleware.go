@@ -20,7 +20,7 @@ import (
 //	router.With(keyed.Wrap).Post("/things", func(w http.ResponseWriter, r *http.Request) {
 //		change := decide(idempotency.Body(r))
 //		idempotency.Stage(r, change)
-//		w.Write(change.Answer())
+//		w.Write(change.Body())
 //	})
 //
 // The handler writes to a buffer. A 2xx is committed with the staged change, and
@@ -32,7 +32,9 @@ type Middleware[C Change] struct {
 	Owner func(*http.Request) string
 	// Check may be nil. It finds the faults in a body that are to be reported
 	// even if the key is in use.
-	Check func(body jsondoc.Value) web.Faults
+	Check func(*http.Request, jsondoc.Value) web.Faults
+	// Queue may be nil. It runs after Check, and returns the [Attempt]'s Queue.
+	Queue func(*http.Request) string
 	Fail  web.ErrorWriter
 }
 
@@ -41,28 +43,30 @@ func (m Middleware[C]) Wrap(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		key, body, err := m.read(w, r)
 		if err != nil {
-			m.refuse(w, r, err)
+			m.writeError(w, r, err)
 			return
 		}
 		attempt := Attempt{
 			Key:       Key{m.Owner(r), key},
 			Operation: Operation{FingerprintOf(r.Method, r.URL.Path, body), r.Method, web.CanonicalPath(r), web.CorrelationID(r)},
-			Deadline:  web.Deadline(r.Context()),
+		}
+		if m.Queue != nil {
+			attempt.Queue = m.Queue(r)
 		}
 
 		var last *buffer[C]
-		answer, err := m.Guard.Run(r.Context(), attempt, func(ctx context.Context) (Response, C, error) {
+		result, err := m.Guard.Run(r.Context(), attempt, func(ctx context.Context) (Response, C, error) {
 			last = runHandler[C](ctx, next, r, body)
 			return last.result()
 		})
 		if err != nil {
-			m.refuse(w, r, err)
+			m.writeError(w, r, err)
 			return
 		}
-		if !answer.Replayed {
+		if !result.Replayed {
 			maps.Copy(w.Header(), last.header)
 		}
-		send(w, r, answer)
+		send(w, r, result)
 	})
 }
 
@@ -71,11 +75,8 @@ func (m Middleware[C]) read(w http.ResponseWriter, r *http.Request) (key string,
 	// The header is read first, so that the log names the key even if the body is refused.
 	headerKey, headerErr := HeaderKey(r.Header[KeyHeader])
 	logAttempt(r, headerKey)
-	if body, err = web.ReadJSON(w, r); err != nil {
+	if body, err = web.ReadObject(w, r); err != nil {
 		return "", body, err
-	}
-	if body.Kind() != jsondoc.Object {
-		return "", body, web.Faults{web.AtPointer("", "The body must be a JSON object.")}
 	}
 	memberKey, memberErr := MemberKey(body.Member(KeyMember))
 	key = cmp.Or(headerKey, memberKey)
@@ -90,11 +91,11 @@ func (m Middleware[C]) read(w http.ResponseWriter, r *http.Request) (key string,
 		faults = append(faults, web.AtPointer("/"+KeyMember, web.Sentence(memberErr)))
 	case key == "" && headerErr == nil:
 		faults = append(faults, web.Fault{Header: KeyHeader, Detail: missingKeyDetail(r.Header)})
-	case memberKey != "" && memberKey != key:
+	case memberKey != "" && !sameKey(memberKey, key):
 		faults = append(faults, web.AtPointer("/"+KeyMember, "It differs from the Idempotency-Key header. Send one of the two, or the same key in both."))
 	}
 	if m.Check != nil {
-		faults = append(faults, m.Check(body)...)
+		faults = append(faults, m.Check(r, body)...)
 	}
 	return key, body, faults.Err()
 }
@@ -107,23 +108,23 @@ func missingKeyDetail(header http.Header) string {
 }
 
 // send answers with a record's bytes, so a replay cannot differ from the original.
-func send(w http.ResponseWriter, r *http.Request, answer Answer) {
-	response, header := answer.Record.Response, w.Header()
-	header.Set("Idempotency-Expires", answer.Record.ExpiresAt.UTC().Format(http.TimeFormat))
+func send(w http.ResponseWriter, r *http.Request, result Result) {
+	response, header := result.Record.Response, w.Header()
+	header.Set("Idempotency-Expires", result.Record.ExpiresAt.UTC().Format(http.TimeFormat))
 	if response.Location != "" {
 		header.Set("Location", response.Location)
 	}
 	web.Log(r).Outcome = OutcomeExecuted
-	if answer.Replayed {
+	if result.Replayed {
 		header.Set("Idempotent-Replayed", "true")
-		header.Set("X-Original-Correlation-Id", answer.Record.CorrelationID)
+		header.Set("X-Original-Correlation-Id", result.Record.CorrelationID)
 		web.Log(r).Outcome = OutcomeReplayed
 	}
 	web.Send(w, r, response.Status, "application/json", response.Body)
 }
 
-// refuse passes on the handler's own refusal, or has an error written.
-func (m Middleware[C]) refuse(w http.ResponseWriter, r *http.Request, err error) {
+// writeError passes on the handler's own refusal, or has an error written.
+func (m Middleware[C]) writeError(w http.ResponseWriter, r *http.Request, err error) {
 	if entry := web.Log(r); entry.Key != "" {
 		entry.Outcome = outcomeOf(err)
 	}
@@ -182,10 +183,10 @@ func (b *buffer[C]) result() (Response, C, error) {
 		return Response{}, nothing, &refusal{status, b.header, b.body}
 	case b.change == nil:
 		return Response{}, nothing, fmt.Errorf("%w: it staged no change", errBadSuccess)
-	case !bytes.Equal(b.body, (*b.change).Answer()):
+	case !bytes.Equal(b.body, (*b.change).Body()):
 		return Response{}, nothing, fmt.Errorf("%w: its body is not the staged change's answer, so a replay would differ", errBadSuccess)
 	default:
-		return Response{status, b.header.Get("Location"), (*b.change).Answer()}, *b.change, nil
+		return Response{status, b.header.Get("Location"), (*b.change).Body()}, *b.change, nil
 	}
 }
 

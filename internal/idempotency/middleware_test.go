@@ -33,7 +33,7 @@ func mount(s store.Store, handler http.HandlerFunc) (post func() *httptest.Respo
 		},
 	}
 	router := chi.NewRouter()
-	router.With(web.Correlate, keyed.Wrap, middleware.SetHeader("X-Inner", "ran")).Post("/things", handler)
+	router.With(web.ManageConnection, web.Correlate, keyed.Wrap, middleware.SetHeader("X-Inner", "ran")).Post("/things", handler)
 	return func() *httptest.ResponseRecorder {
 		w, r := httptest.NewRecorder(), httptest.NewRequest(http.MethodPost, "/things", strings.NewReader(`{"a": 1}`))
 		r.Header.Set("Content-Type", "application/json")
@@ -47,7 +47,7 @@ func succeed(w http.ResponseWriter, r *http.Request) {
 	change := storetest.Create("", "")
 	idempotency.Stage(r, change)
 	w.WriteHeader(http.StatusCreated)
-	_, _ = w.Write(change.Answer())
+	_, _ = w.Write(change.Body())
 }
 
 func TestAnOrdinaryHandlerStagesAChangeAndItsRetryReplays(t *testing.T) {
@@ -98,7 +98,7 @@ func TestAHandlerThatLosesRunsAgainWithANewBuffer(t *testing.T) {
 		change := storetest.Create("taken", "")
 		idempotency.Stage(r, change)
 		w.Header().Set("Location", "/taken")
-		_, _ = w.Write(change.Answer())
+		_, _ = w.Write(change.Body())
 	})()
 	testkit.Equal(t, "status and runs", [2]int{answer.Code, runs}, [2]int{201, 2})
 	testkit.Equal(t, "the first run shows", strings.Contains(answer.Header().Get("Location")+answer.Body.String(), "taken"), false)

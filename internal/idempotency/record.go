@@ -28,6 +28,9 @@ const (
 	Voided    State = "voided" // The key was given up before it took effect.
 )
 
+// Never is when a permanent record expires.
+var Never = time.Date(9999, time.January, 1, 0, 0, 0, 0, time.UTC)
+
 // A Record is what became of a key. A void has no Response, and of the
 // Operation it has only the CorrelationID.
 type Record struct {
@@ -41,9 +44,9 @@ type Record struct {
 
 // A Change is an effect that has been staged but not stored.
 type Change interface {
-	// Answer is the body of the success that the change stands for. A store keeps
+	// Body is that of the success that the change stands for. A store keeps
 	// only the change, and makes the body of a replay from it.
-	Answer() []byte
+	Body() []byte
 }
 
 // A Store keeps records, each with its change.

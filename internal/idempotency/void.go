@@ -8,6 +8,10 @@ import (
 // Find returns the key's record. If there is none, the error is ErrInProgress
 // while this process works on the key, and otherwise ErrNotFound.
 func (g *Guard[C]) Find(ctx context.Context, key Key) (Record, error) {
+	key, err := g.resolve(ctx, key)
+	if err != nil {
+		return Record{}, err
+	}
 	// The claim is read first: a request that finishes between the two reads is then found by the second.
 	claimed := g.claims.has(key)
 	record, err := g.lookUp(ctx, key)
@@ -21,6 +25,10 @@ func (g *Guard[C]) Find(ctx context.Context, key Key) (Record, error) {
 // *CompletedError if one has. It takes no claim: it commits a record with the
 // zero change, and races any attempt for the key as another replica would.
 func (g *Guard[C]) Void(ctx context.Context, key Key, correlationID string) (Record, error) {
+	key, err := g.resolve(ctx, key)
+	if err != nil {
+		return Record{}, err
+	}
 	void := g.newRecord(key, Voided, Operation{CorrelationID: correlationID})
 	var nothing C
 	for range maxRounds {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net/http"
 	"strconv"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
@@ -23,20 +24,22 @@ var storeFaults = []struct {
 	label string
 	is    error
 }{
-	{"standby_missing", store.ErrNoStandby}, {"read_only", store.ErrReadOnly}, {"no_room", store.ErrNoRoom}, {"file_lost", store.ErrFileLost}, {"unreachable", nil},
+	{"standby_missing", store.ErrNoStandby}, {"read_only", store.ErrReadOnly}, {"no_room", store.ErrNoRoom}, {"file_lost", store.ErrFileLost},
+	{"damaged", store.ErrDamaged}, {"clock_skew", store.ErrClock}, {"privilege_missing", store.ErrPrivilege}, {"unreachable", nil},
 }
 
 // Metrics are one server's.
 type Metrics struct {
-	registry  *prometheus.Registry
-	attempts  map[string]prometheus.Counter
-	requests  *prometheus.HistogramVec
-	commits   prometheus.Histogram
-	batchSize prometheus.Histogram
-	swept     prometheus.Counter
-	lockWaits prometheus.Counter
-	atShare   prometheus.Counter
-	faults    *prometheus.GaugeVec
+	registry      *prometheus.Registry
+	attempts      map[string]prometheus.Counter
+	requests      *prometheus.HistogramVec
+	commits       prometheus.Histogram
+	batchSize     prometheus.Histogram
+	swept         prometheus.Counter
+	lockWaits     prometheus.Counter
+	atShare       prometheus.Counter
+	oldestErasure atomic.Pointer[time.Time]
+	faults        *prometheus.GaugeVec
 }
 
 // New returns metrics that all stand at zero.
@@ -76,6 +79,15 @@ func New() *Metrics {
 		m.attempts[outcome] = attempts.WithLabelValues(outcome)
 	}
 	m.StoreChecked(nil)
+	m.ErasuresChecked(time.Time{})
+	register.NewGaugeFunc(prometheus.GaugeOpts{
+		Name: "onceward_oldest_unfinished_erasure_seconds", Help: "Age of the oldest erasure whose data may still be on disk, or 0.",
+	}, func() float64 {
+		if oldest := m.oldestErasure.Load(); !oldest.IsZero() {
+			return time.Since(*oldest).Seconds()
+		}
+		return 0
+	})
 	return m
 }
 
@@ -106,6 +118,9 @@ func (m *Metrics) StoreChecked(err error) {
 		m.faults.WithLabelValues(fault.label).Set(value)
 	}
 }
+
+// ErasuresChecked records when the oldest unfinished erasure was committed. The zero time means that there is none.
+func (m *Metrics) ErasuresChecked(oldest time.Time) { m.oldestErasure.Store(&oldest) }
 
 // OwnerLocked counts a commit that had to wait for its owner's lock.
 func (m *Metrics) OwnerLocked() { m.lockWaits.Inc() }

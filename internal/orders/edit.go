@@ -1,71 +1,114 @@
 package orders
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
-	"strings"
-
-	"onceward/internal/jsondoc"
 )
 
-// serverMembers are set by the server. An edit may hold them unchanged, so that
-// an order that was read can be sent back.
-var serverMembers = []string{"id", "status", "revision", "createdAt", "updatedAt", "erasedAt"}
-
-// ReadEdit reads the step that replaces some members of a draft. It checks each
-// member by itself. Whether they suit the order is known only when the step runs.
-func ReadEdit(members jsondoc.Members) (Step, error) {
-	var r reader
-	var sent Contents
-	changesSomething := false
-	for name, v := range members {
-		if slices.Contains(serverMembers, name) {
-			continue
-		}
-		if !r.content(&sent, name, v) {
-			r.unknown(name, v, contentMembers)
-		}
-		changesSomething = true
-	}
-	if !changesSomething {
-		r.faultAt("", "Send at least one member to change: "+strings.Join(contentMembers, ", ")+".")
-	}
-	return func(o Order, now Time, _ History) (Change, error) { return edit(o, members, now) }, r.err()
+// A Replacement is a new value for one member of an order, if one was sent.
+type Replacement[T any] struct {
+	Sent  bool
+	Value T // The zero value clears the member.
 }
 
-func edit(o Order, members jsondoc.Members, now Time) (Change, error) {
+// Replace returns a Replacement that was sent.
+func Replace[T any](value T) Replacement[T] { return Replacement[T]{true, value} }
+
+func (r Replacement[T]) applyTo(member *T) {
+	if r.Sent {
+		*member = r.Value
+	}
+}
+
+// Details are the members that are not part of what is agreed, but for metadata.
+type Details struct {
+	Customer                        Replacement[Customer]
+	BillingAddress, ShippingAddress Replacement[Address]
+	Note                            Replacement[string]
+}
+
+func (d *Details) applyTo(c *Contents) {
+	d.Customer.applyTo(&c.Customer)
+	d.BillingAddress.applyTo(&c.BillingAddress)
+	d.ShippingAddress.applyTo(&c.ShippingAddress)
+	d.Note.applyTo(&c.Note)
+}
+
+// Edit replaces some members of a draft, and prices it again.
+type Edit struct {
+	Details
+	Currency                             Replacement[string]
+	Items                                Replacement[[]Item]
+	Shipping, Tax, IncludedTax, Discount Replacement[*Amount]
+	ShippingTaxRate                      Replacement[Rate]
+	Metadata                             Replacement[map[string]string]
+	PlacedAt                             Replacement[*Time]
+	Stated                               StatedTotals
+	Echo                                 Echo
+}
+
+// Over returns contents with the members that were sent replaced. It prices nothing.
+func (e *Edit) Over(c Contents) Contents {
+	e.applyTo(&c)
+	e.Currency.applyTo(&c.Currency)
+	e.Items.applyTo(&c.Items)
+	e.Shipping.applyTo(&c.Shipping)
+	e.ShippingTaxRate.applyTo(&c.ShippingTaxRate)
+	e.Tax.applyTo(&c.Tax)
+	e.IncludedTax.applyTo(&c.IncludedTax)
+	e.Discount.applyTo(&c.Discount)
+	e.Metadata.applyTo(&c.Metadata)
+	e.PlacedAt.applyTo(&c.PlacedAt)
+	return c
+}
+
+func (e Edit) apply(o Order, s setting) (Change, error) {
 	if err := o.allow("be edited", Draft); err != nil {
 		return nil, err
 	}
-	var r reader
-	old, sent := o.Contents, map[string]bool{}
-	for name, v := range members {
-		sent[name] = true
-		if !r.content(&o.Contents, name, v) {
-			r.unchanged(&o, name, v)
+	var p pricer
+	e.Echo.check(&o, &p.Faults)
+	old := o.Contents
+	o.Contents = e.Over(old)
+
+	digits := old.Digits()
+	if o.Currency != old.Currency {
+		var retired bool
+		if digits, retired, _ = lookUpCurrency(o.Currency); retired {
+			p.Add("/currency", "%s has been retired. Use a current ISO 4217 code.", o.Currency)
+		} else if o.Paid != nil {
+			p.Add("/currency", "The order has had a payment in %s, so its currency is fixed. Make a new order for another currency.", old.Currency)
 		}
 	}
-
-	digits := old.Total.digits // The currency may have been retired since the order was made.
-	if o.Currency != old.Currency {
-		digits = currencyDigits(o.Currency)
+	for i, sent := range [...]bool{e.Tax.Sent, e.IncludedTax.Sent, e.Discount.Sent} {
+		if e.Items.Sent && !sent {
+			shares[i].followLines(&old, &o.Contents, digits)
+		}
 	}
-	if sent["items"] && !sent["tax"] {
-		o.Tax = followLines(old.Tax, old.Items, o.Items, lineTax, digits)
-	}
-	if sent["items"] && !sent["discount"] {
-		o.Discount = followLines(old.Discount, old.Items, o.Items, lineDiscount, digits)
-	}
-	r.price(&o.Contents, digits)
-	if err := r.err(); err != nil {
+	p.price(&o.Contents, digits, e.Stated)
+	p.checkTax(&o.Contents, sentAmounts{
+		items: e.Items.Sent, shipping: e.Shipping.Sent || e.ShippingTaxRate.Sent, includedTax: e.IncludedTax.Sent,
+		anyTax: e.Tax.Value != nil || e.IncludedTax.Value != nil, taxOrTotal: e.Tax.Value != nil || e.Stated.Total != nil,
+	})
+	if err := p.Err(); err != nil {
 		return nil, err
 	}
-	return o.advance(Draft, OrderUpdated, now), nil
+	return s.advance(o, Draft, OrderUpdated), nil
 }
 
-// unchanged refuses one of the serverMembers unless it is empty or equals the stored one.
-func (r *reader) unchanged(o *Order, name string, v jsondoc.Value) {
+// An Echo is the members that the server sets, as an edit sent them back. They
+// are allowed so that an order that was read can be sent whole.
+type Echo struct {
+	Texts         []EchoedText
+	Paid, Balance *Amount
+	Payments      []Payment
+	Reversals     []Reversal
+}
+
+// An EchoedText is a member such as id or updatedAt, written as the server writes it.
+type EchoedText struct{ Name, Text string }
+
+func (e *Echo) check(o *Order, faults *Faults) {
 	stored := map[string]string{
 		"id": o.ID, "status": string(o.Status), "revision": strconv.FormatInt(o.Revision, 10),
 		"createdAt": o.CreatedAt.String(), "updatedAt": o.UpdatedAt.String(),
@@ -73,12 +116,24 @@ func (r *reader) unchanged(o *Order, name string, v jsondoc.Value) {
 	if o.ErasedAt != nil {
 		stored["erasedAt"] = o.ErasedAt.String()
 	}
-	sent, isCode := codeOf(v)
-	// A client may write the same time with another offset, or without trailing zeros.
-	if t, _, err := ParseTime(sent); err == nil && strings.HasSuffix(name, "At") {
-		sent = t.String()
+	for _, sent := range e.Texts {
+		if sent.Text != stored[sent.Name] {
+			faults.Add("/"+sent.Name, "An edit cannot change %s, which is %q. Leave it out, or send it back unchanged.", sent.Name, stored[sent.Name])
+		}
 	}
-	if !blank(v) && (!isCode || sent != stored[name]) {
-		r.fault(v, fmt.Sprintf("An edit cannot change %s, which is %q. Leave it out, or send it back unchanged.", name, stored[name]))
+
+	mustMatch := func(name string, sent, same bool) {
+		if sent && !same {
+			faults.Add("/"+name, "An edit cannot change %s. Leave it out, or send it back unchanged. To record money, use pay or repay.", name)
+		}
 	}
+	mustMatch("payments", e.Payments != nil, slices.EqualFunc(e.Payments, o.Payments, Payment.equals))
+	mustMatch("paid", e.Paid != nil, sameAmount(e.Paid, o.Paid))
+	mustMatch("balance", e.Balance != nil, sameAmount(e.Balance, o.Balance))
+	// A draft has had no movement but payments.
+	mustMatch("reversals", e.Reversals != nil, slices.EqualFunc(e.Reversals, o.Reversals, func(a, b Reversal) bool {
+		return a.Payment != nil && b.Payment != nil && a.Payment.equals(*b.Payment) && a.Reason == b.Reason && a.At == b.At
+	}))
 }
+
+func sameAmount(a, b *Amount) bool { return (a == nil) == (b == nil) && orZero(a).equals(orZero(b)) }

@@ -2,18 +2,17 @@ package orders
 
 import (
 	"slices"
-
-	"onceward/internal/jsondoc"
+	"strings"
 )
 
-// ReadErase reads the step that removes an order's personal data. A store that
-// commits its event must also redact every earlier revision.
-func ReadErase(members jsondoc.Members) (Step, error) {
-	return func(o Order, now Time, _ History) (Change, error) {
-		o.redact()
-		o.ErasedAt = new(o.nextTime(now))
-		return o.advance(o.Status, OrderErased, now), nil
-	}, readNothing(members)
+// Erase removes an order's personal data. A store that commits its event must
+// also [Redact] every earlier revision.
+type Erase struct{}
+
+func (Erase) apply(o Order, s setting) (Change, error) {
+	o.redact()
+	o.ErasedAt = &s.Now
+	return s.advance(o, o.Status, OrderErased), nil
 }
 
 // Redact returns a document without its personal data. The result is never longer.
@@ -28,14 +27,39 @@ func Redact(document []byte) ([]byte, error) {
 
 func (o *Order) redact() {
 	o.Customer, o.Note, o.Metadata, o.CancelReason = Customer{}, "", nil, ""
-	// The country stays, because tax records need it.
 	o.BillingAddress = Address{Country: o.BillingAddress.Country}
 	o.ShippingAddress = Address{Country: o.ShippingAddress.Country}
-	o.Shipments, o.Returns = slices.Clone(o.Shipments), slices.Clone(o.Returns)
-	for i := range o.Shipments {
-		o.Shipments[i].TrackingNumber = ""
+	o.Shipments, o.Returns, o.Reversals = redactEach(o.Shipments), redactEach(o.Returns), redactEach(o.Reversals)
+}
+
+func redactEach[T interface{ redacted() T }](list []T) []T {
+	list = slices.Clone(list)
+	for i := range list {
+		list[i] = list[i].redacted()
 	}
-	for i := range o.Returns {
-		o.Returns[i].Reason = ""
+	return list
+}
+
+func (s Shipment) redacted() Shipment {
+	if s.Reference == strings.TrimSpace(s.TrackingNumber) {
+		s.Reference = ""
 	}
+	s.TrackingNumber = ""
+	return s
+}
+
+func (r Return) redacted() Return {
+	r.Reason = ""
+	return r
+}
+
+func (r Reversal) redacted() Reversal {
+	r.Reason = ""
+	if r.Shipment != nil {
+		r.Shipment = new(r.Shipment.redacted())
+	}
+	if r.Return != nil {
+		r.Return = new(r.Return.redacted())
+	}
+	return r
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"onceward/internal/orders"
+	"onceward/internal/orders/input"
 	"onceward/internal/testkit"
 )
 
@@ -39,7 +40,7 @@ func TestEveryEmptyValueIsAbsentAndClearsInAnEdit(t *testing.T) {
 		created := mustCreate(t, body)
 		testkit.Equal(t, "the length of the ID made for "+empty, len(created.ID), 36)
 		testkit.Equal(t, "created with "+empty, encode(created.Contents), bare)
-		testkit.Equal(t, "edited with "+empty, encode(mustTake(t, full, orders.ReadEdit, body).Contents), bare)
+		testkit.Equal(t, "edited with "+empty, encode(mustTake(t, full, input.Edit, body).Contents), bare)
 	}
 }
 
@@ -62,7 +63,7 @@ func TestTheOrdersAmountFollowsItsLinesShares(t *testing.T) {
 			{lines(name, "null") + "," + amount("7"), lines(name, "2"), "2.00"},
 			{lines(name, "null") + "," + amount("7"), lines(name, "null", "null"), "7.00"},
 		} {
-			order := mustTake(t, mustCreate(t, gbp(c.created)), orders.ReadEdit, "{"+c.edited+"}")
+			order := mustTake(t, mustCreate(t, gbp(c.created)), input.Edit, "{"+c.edited+"}")
 			testkit.Equal(t, c.created+", then "+c.edited, fmt.Sprint(map[string]*orders.Amount{"tax": order.Tax, "discount": order.Discount}[name]), c.want)
 		}
 	}

@@ -10,7 +10,9 @@ import (
 
 	"onceward/internal/jsondoc"
 	"onceward/internal/orders"
+	"onceward/internal/orders/input"
 	"onceward/internal/testkit"
+	"onceward/internal/testkit/ordertest"
 )
 
 func TestMain(m *testing.M) {
@@ -18,39 +20,21 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func members(body string) jsondoc.Members {
-	v, err := jsondoc.Parse([]byte(body))
-	if err != nil {
-		panic(body + ": " + err.Error())
-	}
-	return v.Members()
-}
-
 func create(body string) (orders.Order, error) {
-	input, err := orders.ReadInput(members(body))
-	if err != nil {
-		return orders.Order{}, err
-	}
-	change, err := orders.Create(input, 1)
+	change, err := ordertest.Create(body, 1)
 	if err != nil {
 		return orders.Order{}, err
 	}
 	return *change.Order(), nil
 }
 
-type stepReader = func(jsondoc.Members) (orders.Step, error)
-
 // take runs a step on an order that has been confirmed unless it is a draft.
-func take(order orders.Order, read stepReader, body string) (orders.Change, error) {
-	step, err := read(members(body))
-	if err != nil {
-		return nil, err
-	}
-	return step(order, 2, func(orders.EventType) (bool, error) { return order.Status != orders.Draft, nil })
+func take(order orders.Order, read input.StepReader, body string) (orders.Change, error) {
+	return ordertest.Take(&order, read, body, orders.Occasion{Now: 2, WasConfirmed: func() (bool, error) { return true, nil }})
 }
 
 func edit(order orders.Order, body string) (orders.Change, error) {
-	return take(order, orders.ReadEdit, body)
+	return take(order, input.Edit, body)
 }
 
 func mustCreate(t *testing.T, body string) orders.Order {
@@ -60,7 +44,7 @@ func mustCreate(t *testing.T, body string) orders.Order {
 	return order
 }
 
-func mustTake(t *testing.T, order orders.Order, read stepReader, body string) orders.Order {
+func mustTake(t *testing.T, order orders.Order, read input.StepReader, body string) orders.Order {
 	t.Helper()
 	change, err := take(order, read, body)
 	testkit.Must(t, err)

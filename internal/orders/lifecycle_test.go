@@ -9,7 +9,9 @@ import (
 	"pgregory.net/rapid"
 
 	"onceward/internal/orders"
+	"onceward/internal/orders/input"
 	"onceward/internal/testkit"
+	"onceward/internal/testkit/ordertest"
 )
 
 func TestAnyWalkKeepsTheStateRules(t *testing.T) {
@@ -22,7 +24,7 @@ func TestAnyWalkKeepsTheStateRules(t *testing.T) {
 		`{` + items(1, line("1", "5")) + `,"discount":5.01}`: false,
 		`{` + items(1, line("1", "5")) + `,"discount":5}`:    true,
 	}
-	readers := map[string]stepReader{"updated": orders.ReadEdit, "confirmed": orders.ReadConfirm, "fulfilled": orders.ReadFulfill, "cancelled": orders.ReadCancel}
+	readers := map[string]input.StepReader{"updated": input.Edit, "confirmed": input.Confirm, "fulfilled": input.Fulfill, "cancelled": input.Cancel}
 	edits := slices.Sorted(maps.Keys(fits))
 	rapid.Check(t, func(t *rapid.T) {
 		order, _ := create(`{"currency":"GBP"}`)
@@ -34,8 +36,7 @@ func TestAnyWalkKeepsTheStateRules(t *testing.T) {
 				body = rapid.SampledFrom(edits).Draw(t, "edit")
 				fit = fits[body]
 			}
-			run, _ := readers[step](members(body))
-			change, err := run(order, now, nil)
+			change, err := ordertest.Take(&order, readers[step], body, orders.Occasion{Now: now})
 
 			status, allowed := leadsTo[string(order.Status)+" "+step]
 			var wantErr error
@@ -58,7 +59,11 @@ func TestAnyWalkKeepsTheStateRules(t *testing.T) {
 			if next.UpdatedAt < order.UpdatedAt || next.CreatedAt != order.CreatedAt || step != "updated" && encode(next.Contents) != encode(order.Contents) {
 				t.Fatalf("%s changed what it must not: %+v", step, next)
 			}
-			if next.Expect(next.Revision) != nil || !errors.Is(next.Expect(order.Revision), orders.ErrChanged) || next.Expect(next.Revision+1) == nil {
+			expect := func(revision int64, updatedAt *orders.Time) error {
+				return next.Expect(orders.Review{Revision: revision, UpdatedAt: updatedAt})
+			}
+			if expect(next.Revision, &next.UpdatedAt) != nil || !errors.Is(expect(order.Revision, nil), orders.ErrChanged) ||
+				expect(next.Revision+1, nil) == nil || expect(next.Revision, new(next.UpdatedAt+1)) == nil {
 				t.Fatalf("Expect is wrong at revision %d", next.Revision)
 			}
 			order = next
@@ -67,9 +72,7 @@ func TestAnyWalkKeepsTheStateRules(t *testing.T) {
 }
 
 func TestCreatingConfirmedIsTwoStepsInOneChange(t *testing.T) {
-	input, err := orders.ReadInput(members(gbp(`"status":"confirmed",` + items(1, line("1", "1")))))
-	testkit.Must(t, err)
-	change, err := orders.Create(input, 1_700_000_000_120_000)
+	change, err := ordertest.Create(gbp(`"status":"confirmed",`+items(1, line("1", "1"))), 1_700_000_000_120_000)
 	testkit.Must(t, err)
 	testkit.Equal(t, "revisions", [2]int64{change[0].Order.Revision, change.Order().Revision}, [2]int64{1, 2})
 	testkit.Equal(t, "statuses", [2]orders.Status{change[0].Event.Status, change[1].Event.Status}, [2]orders.Status{"draft", "confirmed"})

@@ -1,26 +1,25 @@
 package orders
 
 import (
-	"errors"
 	"fmt"
-	"math"
+	"math/big"
+	"math/bits"
 	"strconv"
 	"strings"
-
-	"onceward/internal/jsondoc"
 )
 
+// Limits on amounts.
 const (
-	maxDecimals   = 6
-	microsPerUnit = 1_000_000
+	MaxDecimals = 6
+	InputDigits = 12 // An amount that is sent is below 10^12,
+	TotalDigits = 15 // and a total below 10^15.
 
-	inputDigits = 12 // An input amount is below 10^12,
-	totalDigits = 15 // and a total below 10^15.
-	inputLimit  = 1_000_000_000_000
-	totalLimit  = 1_000_000_000_000_000
+	inputLimit    = 1_000_000_000_000
+	totalLimit    = 1_000_000_000_000_000
+	microsPerUnit = 1_000_000
 )
 
-var powersOfTen = [maxDecimals + 1]int64{1, 10, 100, 1_000, 10_000, 100_000, 1_000_000}
+var powersOfTen = [MaxDecimals + 1]int64{1, 10, 100, 1_000, 10_000, 100_000, 1_000_000}
 
 // An Amount is an exact decimal in a currency's main unit. It has two parts
 // because a total in a currency of four digits does not fit one int64; within
@@ -31,64 +30,8 @@ type Amount struct {
 	digits int   // The currency's: the fewest decimals that are shown.
 }
 
-var (
-	errNotDecimal = errors.New("not a decimal number")
-	errTooLarge   = errors.New("too large")
-	errTooFine    = errors.New("too many decimals")
-)
-
-// isPlainDecimal reports whether text is digits with at most one point.
-func isPlainDecimal(text string) bool {
-	digits := strings.Replace(text, ".", "", 1)
-	return digits != "" && !strings.ContainsFunc(digits, func(c rune) bool { return c < '0' || c > '9' })
-}
-
-// parseAmount reads a plain decimal, after an optional minus. It must be exact.
-func parseAmount(text string, wholeDigits int) (Amount, error) {
-	if !isPlainDecimal(strings.TrimPrefix(text, "-")) {
-		return Amount{}, errNotDecimal
-	}
-	d, _ := jsondoc.ParseDecimal(text)
-	if d.Exponent < -maxDecimals {
-		return Amount{}, errTooFine
-	}
-	return amountOfDecimal(d, wholeDigits)
-}
-
-// amountOfNumber reads a JSON number. Floating-point arithmetic leaves noise such
-// as 19.989999999999998, so a number within a billionth of an amount is that amount.
-func amountOfNumber(number string, wholeDigits int) (Amount, error) {
-	d, ok := jsondoc.ParseDecimal(number)
-	if d.Exponent < -maxDecimals {
-		if double, _ := strconv.ParseFloat(number, 64); double == 0 {
-			return Amount{}, errTooFine // No double is so small, so this is not noise.
-		}
-	}
-	if !ok {
-		return Amount{}, errTooLarge
-	}
-	return amountOfDecimal(d, wholeDigits)
-}
-
-func amountOfDecimal(d jsondoc.Decimal, wholeDigits int) (Amount, error) {
-	if int64(len(d.Digits))+d.Exponent > int64(wholeDigits) {
-		return Amount{}, errTooLarge
-	}
-	a := Amount{units: d.DigitsAt(wholeDigits-1, 0), micros: d.DigitsAt(-1, -maxDecimals)}
-	billionths, hasMore := d.DigitsAt(-7, -9), d.Exponent < -9
-	if billionths == 999 {
-		a = a.plus(Amount{micros: 1})
-	} else if billionths > 1 || billionths == 1 && hasMore {
-		return Amount{}, errTooFine
-	}
-	if a.units >= int64(math.Pow10(wholeDigits)) {
-		return Amount{}, errTooLarge
-	}
-	if d.Negative {
-		return a.negated(), nil
-	}
-	return a, nil
-}
+// NewAmount returns so many units and millionths. Neither may be negative.
+func NewAmount(units, micros int64) Amount { return Amount{units: units, micros: micros}.carried() }
 
 // orZero returns an optional amount's value.
 func orZero(a *Amount) Amount {
@@ -98,15 +41,43 @@ func orZero(a *Amount) Amount {
 	return *a
 }
 
-// minorUnit is a currency's smallest amount, such as a penny.
-func minorUnit(digits int) Amount {
-	return Amount{0, powersOfTen[maxDecimals-digits], digits}.carried()
-}
-
-func (a Amount) plus(b Amount) Amount {
+// Plus returns the sum, with a's digits.
+func (a Amount) Plus(b Amount) Amount {
 	a.units += b.units
 	a.micros += b.micros
 	return a.carried()
+}
+
+// Minus returns the difference, with a's digits.
+func (a Amount) Minus(b Amount) Amount { return a.Plus(b.Negated()) }
+
+// Negated returns -a.
+func (a Amount) Negated() Amount {
+	return Amount{-a.units - 1, microsPerUnit - a.micros, a.digits}.carried()
+}
+
+// In returns the same amount, shown with at least so many decimals.
+func (a Amount) In(digits int) Amount { return Amount{a.units, a.micros, digits} }
+
+// Digits is the fewest decimals that a is shown with.
+func (a Amount) Digits() int { return a.digits }
+
+// Sign returns -1, 0 or 1.
+func (a Amount) Sign() int {
+	switch {
+	case a.units < 0:
+		return -1
+	case a.units == 0 && a.micros == 0:
+		return 0
+	default:
+		return 1
+	}
+}
+
+// Micros returns a in millionths, for sums that may be of any size.
+func (a Amount) Micros() *big.Int {
+	n := big.NewInt(a.units)
+	return n.Add(n.Mul(n, big.NewInt(microsPerUnit)), big.NewInt(a.micros))
 }
 
 func (a Amount) times(quantity int64) Amount {
@@ -115,13 +86,9 @@ func (a Amount) times(quantity int64) Amount {
 	return a.carried()
 }
 
-func (a Amount) negated() Amount {
-	return Amount{-a.units - 1, microsPerUnit - a.micros, a.digits}.carried()
-}
-
 // rounded rounds half up to the currency's digits.
 func (a Amount) rounded() Amount {
-	step := powersOfTen[maxDecimals-a.digits]
+	step := powersOfTen[MaxDecimals-a.digits]
 	a.micros = (a.micros + step/2) / step * step
 	return a.carried()
 }
@@ -130,25 +97,51 @@ func (a Amount) carried() Amount {
 	return Amount{a.units + a.micros/microsPerUnit, a.micros % microsPerUnit, a.digits}
 }
 
-func (a Amount) minus(b Amount) Amount { return a.plus(b.negated()) }
-func (a Amount) exceeds(b Amount) bool { return b.minus(a).negative() }
-func (a Amount) in(digits int) Amount  { return Amount{a.units, a.micros, digits} }
+func (a Amount) exceeds(b Amount) bool { return a.Minus(b).Sign() > 0 }
 func (a Amount) equals(b Amount) bool  { return a.units == b.units && a.micros == b.micros }
+func (a Amount) positive() bool        { return a.Sign() > 0 }
 func (a Amount) negative() bool        { return a.units < 0 }
 func (a Amount) pastTotalLimit() bool  { return a.units >= totalLimit }
+
+// A minor is a count of a currency's smallest unit, such as pence. The largest
+// total in a currency of four digits fits, because there is no sign.
+type minor uint64
+
+// minor takes an amount that is not negative, and not finer than the currency.
+func (a Amount) minor(digits int) minor {
+	return minor(a.units)*minor(powersOfTen[digits]) + minor(a.micros/powersOfTen[MaxDecimals-digits])
+}
+
+func (m minor) amount(digits int) Amount {
+	perUnit := minor(powersOfTen[digits])
+	return Amount{int64(m / perUnit), int64(m%perUnit) * powersOfTen[MaxDecimals-digits], digits}
+}
+
+// scaled returns m × part / whole, rounded half up, or 0 if whole is. The result must fit a minor.
+func (m minor) scaled(part, whole minor) minor {
+	if whole == 0 {
+		return 0
+	}
+	high, low := bits.Mul64(uint64(m), uint64(part))
+	quotient, remainder := bits.Div64(high, low, uint64(whole))
+	if remainder >= uint64(whole)-remainder {
+		quotient++
+	}
+	return minor(quotient)
+}
 
 // AppendText writes the currency's digits, and more where a unit price needs them.
 func (a Amount) AppendText(b []byte) ([]byte, error) {
 	if a.negative() {
-		b, a = append(b, '-'), a.negated()
+		b, a = append(b, '-'), a.Negated()
 	}
 	b = strconv.AppendInt(b, a.units, 10)
 	for shown, rest := 0, a.micros; shown < a.digits || rest != 0; shown++ {
 		if shown == 0 {
 			b = append(b, '.')
 		}
-		place := powersOfTen[maxDecimals-1-shown]
-		b, rest = append(b, byte('0'+rest/place)), rest%place
+		power := powersOfTen[MaxDecimals-1-shown]
+		b, rest = append(b, byte('0'+rest/power)), rest%power
 	}
 	return b, nil
 }
@@ -156,17 +149,21 @@ func (a Amount) AppendText(b []byte) ([]byte, error) {
 // UnmarshalText reads a stored amount, keeping the decimals as written. It asks
 // no currency table, so an order outlives its currency's retirement.
 func (a *Amount) UnmarshalText(text []byte) error {
-	written := string(text)
-	parsed, err := parseAmount(written, totalDigits)
-	if err != nil {
-		return fmt.Errorf("amount %q: %w", written, err)
+	unsigned, negative := strings.CutPrefix(string(text), "-")
+	whole, fraction, _ := strings.Cut(unsigned, ".")
+	units, wholeErr := strconv.ParseUint(whole, 10, 63)
+	decimals, fractionErr := strconv.ParseUint("0"+fraction, 10, 63)
+	if wholeErr != nil || fractionErr != nil || len(fraction) > MaxDecimals {
+		return fmt.Errorf("%q is not an amount", text)
 	}
-	_, fraction, _ := strings.Cut(written, ".")
-	*a = parsed.in(min(len(fraction), maxDecimals))
+	*a = Amount{int64(units), int64(decimals) * powersOfTen[MaxDecimals-len(fraction)], len(fraction)}
+	if negative {
+		*a = a.Negated()
+	}
 	return nil
 }
 
 func (a Amount) String() string {
-	text, _ := a.AppendText(nil)
+	text, _ := a.AppendText(make([]byte, 0, 24))
 	return string(text)
 }

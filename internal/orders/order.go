@@ -1,6 +1,7 @@
 // Package orders holds the order, its money, its rules and its events. It knows
-// nothing of HTTP, SQL or idempotency keys, and it writes nothing: each step
-// returns a [Change] for someone else to commit.
+// nothing of HTTP, request bodies, SQL or idempotency keys, and it writes nothing.
+// Each step takes an order and a [Command], and returns a [Change] for someone
+// else to commit. Package input makes the commands from JSON.
 package orders
 
 import (
@@ -24,14 +25,21 @@ const (
 func Statuses() []Status { return []Status{Draft, Confirmed, Fulfilled, Cancelled} }
 
 // An Order is stored and served as its JSON, so member names never change.
+//
+// Each text member has the tag erasure, which says whether [Erase] removes it
+// ("personal") or not ("kept"). A test holds Erase to those tags.
 type Order struct {
-	ID       string `json:"id"`
-	Status   Status `json:"status"`
+	ID       string `json:"id" erasure:"kept"`
+	Status   Status `json:"status" erasure:"kept"`
 	Revision int64  `json:"revision"`
 	Contents
 	Shipments    []Shipment `json:"shipments,omitempty"`
 	Returns      []Return   `json:"returns,omitempty"`
-	CancelReason string     `json:"cancelReason,omitzero"`
+	Payments     []Payment  `json:"payments,omitempty"`
+	Paid         *Amount    `json:"paid,omitzero"` // Nil until the order has had a payment.
+	Balance      *Amount    `json:"balance,omitzero"`
+	Reversals    []Reversal `json:"reversals,omitempty"`
+	CancelReason string     `json:"cancelReason,omitzero" erasure:"personal"`
 	CreatedAt    Time       `json:"createdAt"`
 	UpdatedAt    Time       `json:"updatedAt"`
 	ErasedAt     *Time      `json:"erasedAt,omitzero"`
@@ -39,55 +47,69 @@ type Order struct {
 
 // Contents are what a caller writes, with the totals that follow from it.
 type Contents struct {
-	Currency        string            `json:"currency"`
+	Currency        string            `json:"currency" erasure:"kept"`
 	Customer        Customer          `json:"customer,omitzero"`
 	BillingAddress  Address           `json:"billingAddress,omitzero"`
 	ShippingAddress Address           `json:"shippingAddress,omitzero"`
 	Items           []Item            `json:"items"`
 	Subtotal        Amount            `json:"subtotal"`
 	Shipping        *Amount           `json:"shipping,omitzero"`
+	ShippingTaxRate Rate              `json:"shippingTaxRate,omitzero"`
 	Tax             *Amount           `json:"tax,omitzero"`
 	IncludedTax     *Amount           `json:"includedTax,omitzero"`
 	Discount        *Amount           `json:"discount,omitzero"`
 	Total           Amount            `json:"total"`
-	Note            string            `json:"note,omitzero"`
-	Metadata        map[string]string `json:"metadata,omitempty"`
+	Note            string            `json:"note,omitzero" erasure:"personal"`
+	Metadata        map[string]string `json:"metadata,omitempty" erasure:"personal"`
 	PlacedAt        *Time             `json:"placedAt,omitzero"`
 }
 
 // A Customer is who placed an order.
 type Customer struct {
-	ID      string `json:"id,omitzero"`
-	Name    string `json:"name,omitzero"`
-	Company string `json:"company,omitzero"`
-	Email   string `json:"email,omitzero"`
-	Phone   string `json:"phone,omitzero"`
+	ID      string `json:"id,omitzero" erasure:"personal"`
+	Name    string `json:"name,omitzero" erasure:"personal"`
+	Company string `json:"company,omitzero" erasure:"personal"`
+	Email   string `json:"email,omitzero" erasure:"personal"`
+	Phone   string `json:"phone,omitzero" erasure:"personal"`
 }
 
 // An Address is where an order or its bill goes.
 type Address struct {
-	Name       string `json:"name,omitzero"`
-	Company    string `json:"company,omitzero"`
-	Line1      string `json:"line1,omitzero"`
-	Line2      string `json:"line2,omitzero"`
-	City       string `json:"city,omitzero"`
-	Region     string `json:"region,omitzero"`
-	PostalCode string `json:"postalCode,omitzero"`
-	Country    string `json:"country,omitzero"`
-	Phone      string `json:"phone,omitzero"`
+	Name       string `json:"name,omitzero" erasure:"personal"`
+	Company    string `json:"company,omitzero" erasure:"personal"`
+	Line1      string `json:"line1,omitzero" erasure:"personal"`
+	Line2      string `json:"line2,omitzero" erasure:"personal"`
+	City       string `json:"city,omitzero" erasure:"personal"`
+	Region     string `json:"region,omitzero" erasure:"personal"`
+	PostalCode string `json:"postalCode,omitzero" erasure:"personal"`
+	Country    string `json:"country,omitzero" erasure:"kept"` // Tax records need it.
+	Phone      string `json:"phone,omitzero" erasure:"personal"`
 }
 
-// An Item is one line of an order. Its Tax and Discount are its shares of the
-// order's, and are not part of its Total.
+// An Item is one line of an order. Its Tax, IncludedTax and Discount are its
+// shares of the order's. Its Total is only the quantity times the price.
 type Item struct {
-	SKU       string  `json:"sku"`
-	Name      string  `json:"name,omitzero"`
-	Quantity  int64   `json:"quantity"`
-	UnitPrice Amount  `json:"unitPrice"`
-	Total     Amount  `json:"total"`
-	Tax       *Amount `json:"tax,omitzero"`
-	Discount  *Amount `json:"discount,omitzero"`
+	SKU         string  `json:"sku" erasure:"kept"`
+	Name        string  `json:"name,omitzero" erasure:"kept"`
+	Quantity    int64   `json:"quantity"`
+	Unit        string  `json:"unit,omitzero" erasure:"kept"`
+	UnitPrice   Amount  `json:"unitPrice"`
+	Total       Amount  `json:"total"`
+	TaxRate     Rate    `json:"taxRate,omitzero"`
+	Tax         *Amount `json:"tax,omitzero"`
+	IncludedTax *Amount `json:"includedTax,omitzero"`
+	Discount    *Amount `json:"discount,omitzero"`
 }
+
+// Limits on one order.
+const (
+	MaxItems    = 5000
+	MaxQuantity = 1_000_000
+	MaxMetadata = 50
+)
+
+// Digits is how many decimals the order's currency had when the order was priced.
+func (c *Contents) Digits() int { return c.Total.digits }
 
 // Date is when the order was placed or, if that is not known, when it was created.
 func (o *Order) Date() Time {

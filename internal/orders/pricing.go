@@ -1,102 +1,120 @@
 package orders
 
 import (
-	"fmt"
 	"slices"
-
-	"github.com/bojanz/currency"
-
-	"onceward/internal/jsondoc"
+	"strconv"
 )
 
-func currencyDigits(code string) int {
-	digits, _ := currency.GetDigits(code)
-	return int(digits)
+// A StatedTotal is one that a caller sent, to be checked against the computed one.
+type StatedTotal struct {
+	Amount *Amount // Nil if it has too many decimals to equal any total.
+	Shown  string  // As it was sent, in quotes.
 }
 
-// price works out c's totals in a currency of so many digits, and compares them
-// with any that the caller stated. It writes to nothing that c shares with an
-// earlier revision.
-func (r *reader) price(c *Contents, digits int) {
+// StatedTotals are nil where none was sent.
+type StatedTotals struct {
+	Subtotal, Total *StatedTotal
+	Items           map[int]*StatedTotal // By the item's index.
+}
+
+// A pricer works out an order's totals, and collects what is wrong with its amounts.
+type pricer struct {
+	Faults
+	// sumUnknown keeps one wrong amount from also being reported as a wrong total.
+	sumUnknown bool
+	// pointers says where items stand in the request, by index, if that is not under /items.
+	pointers map[int]string
+}
+
+// failSum notes a fault that makes the order's sums meaningless.
+func (p *pricer) failSum(pointer, format string, values ...any) {
+	p.Add(pointer, format, values...)
+	p.sumUnknown = true
+}
+
+func (p *pricer) itemPointer(index int) string {
+	if pointer, ok := p.pointers[index]; ok {
+		return pointer
+	}
+	return "/items/" + strconv.Itoa(index)
+}
+
+// price works out c's totals in a currency of so many digits. It writes to
+// nothing that c shares with an earlier revision.
+func (p *pricer) price(c *Contents, digits int, stated StatedTotals) {
 	c.Items = slices.Clone(c.Items)
-	c.Subtotal = Amount{digits: digits}
+	c.Subtotal, c.Total = Amount{digits: digits}, Amount{digits: digits}
+	partial := p.sumUnknown
 	for i := range c.Items {
-		if r.priceItem(i, &c.Items[i], c.Currency, digits) {
-			c.Subtotal = c.Subtotal.plus(c.Items[i].Total)
-		} else {
-			r.sumUnknown = true
+		// In a request that was read only in part, a line with no quantity could not be read.
+		if item := &c.Items[i]; (item.Quantity > 0 || !partial) && p.priceItem(c, i, stated.Items[i]) {
+			c.Subtotal = c.Subtotal.Plus(item.Total)
 		}
 	}
-	c.Shipping = r.inCurrency("/shipping", c.Shipping, c.Currency, digits)
-	c.Tax = r.coverLines("tax", r.inCurrency("/tax", c.Tax, c.Currency, digits), c.Items, lineTax, digits)
-	c.IncludedTax = r.inCurrency("/includedTax", c.IncludedTax, c.Currency, digits)
-	c.Discount = r.coverLines("discount", r.inCurrency("/discount", c.Discount, c.Currency, digits), c.Items, lineDiscount, digits)
-	c.Total = c.Subtotal.plus(orZero(c.Shipping)).plus(orZero(c.Tax)).minus(orZero(c.Discount))
+	c.Shipping = p.inCurrency(c, "/shipping", c.Shipping)
+	for _, s := range shares {
+		amount := s.ofOrder(c)
+		*amount = p.coverLines(c, s, p.inCurrency(c, "/"+s.name, *amount))
+	}
+	c.Total = c.Subtotal.Plus(orZero(c.Shipping)).Plus(orZero(c.Tax)).Minus(orZero(c.Discount))
 
-	if c.Subtotal.pastTotalLimit() {
-		r.faultAt("/items", pastLimit("The sum of the items", c.Subtotal))
-		return
-	}
-	if r.sumUnknown {
-		return
-	}
-	r.compare("subtotal", r.statedSubtotal, c.Subtotal)
-	if c.Total.pastTotalLimit() {
-		r.faultAt("/total", pastLimit("The total", c.Total))
-	} else {
-		r.compare("total", r.statedTotal, c.Total)
+	switch {
+	case c.Subtotal.pastTotalLimit():
+		p.failLimit("/items", "The sum of the items", c.Subtotal)
+	case p.sumUnknown:
+	case c.Total.pastTotalLimit():
+		p.failLimit("/total", "The total", c.Total)
+	default:
+		p.compare("", "subtotal", stated.Subtotal, c.Subtotal)
+		p.compare("", "total", stated.Total, c.Total)
 	}
 }
 
 // priceItem reports whether the item could be priced.
-func (r *reader) priceItem(index int, item *Item, code string, digits int) bool {
-	if item.Quantity == 0 {
-		return false
-	}
-	item.UnitPrice = item.UnitPrice.in(digits)
+func (p *pricer) priceItem(c *Contents, index int, stated *StatedTotal) bool {
+	item := &c.Items[index]
+	item.UnitPrice = item.UnitPrice.In(c.Digits())
 	item.Total = item.UnitPrice.times(item.Quantity).rounded()
 	if item.Total.pastTotalLimit() {
-		r.faultAt(fmt.Sprintf("/items/%d", index), pastLimit("The quantity times the unitPrice", item.Total))
+		p.failLimit(p.itemPointer(index), "The quantity times the unitPrice", item.Total)
 		return false
 	}
-	r.compare("total", r.statedItemTotals[index], item.Total)
-	if item.Tax != nil {
-		item.Tax = r.inCurrency(fmt.Sprintf("/items/%d/tax", index), item.Tax, code, digits)
+	if stated != nil {
+		p.compare(p.itemPointer(index), "total", stated, item.Total)
 	}
-	if item.Discount != nil {
-		pointer := fmt.Sprintf("/items/%d/discount", index)
-		item.Discount = r.inCurrency(pointer, item.Discount, code, digits)
-		if item.Discount.exceeds(item.Total) {
-			r.faultAt(pointer, fmt.Sprintf("Must be at most the line's total, %s.", item.Total))
-			r.sumUnknown = true
+	for _, s := range shares {
+		if amount := s.ofItem(item); *amount != nil {
+			*amount = p.inCurrency(c, p.itemPointer(index)+"/"+s.name, *amount)
 		}
+	}
+	if orZero(item.Discount).exceeds(item.Total) {
+		p.failSum(p.itemPointer(index)+"/discount", "Must be at most the line's total, %s.", item.Total)
+	} else if orZero(item.IncludedTax).exceeds(item.discounted()) {
+		p.failSum(p.itemPointer(index)+"/includedTax", `Must be at most the line's total less its discount, %s. Tax that is added to the price goes in "tax".`, item.discounted())
 	}
 	return true
 }
 
-// inCurrency returns a copy of an optional amount, with the currency's digits.
-func (r *reader) inCurrency(pointer string, optional *Amount, code string, digits int) *Amount {
+func (item *Item) discounted() Amount { return item.Total.Minus(orZero(item.Discount)) }
+
+// inCurrency returns a copy of an optional amount, with the digits of c's currency.
+func (p *pricer) inCurrency(c *Contents, pointer string, optional *Amount) *Amount {
 	if optional == nil {
 		return nil
 	}
-	a := optional.in(digits)
+	a := optional.In(c.Digits())
 	if !a.equals(a.rounded()) {
-		r.faultAt(pointer, fmt.Sprintf("%s is finer than %s, which has %d decimals; round it.", a, code, digits))
-		r.sumUnknown = true
+		p.failSum(pointer, "%s is finer than %s, which has %d decimals; round it.", a, c.Currency, c.Digits())
 	}
 	return &a
 }
 
-func (r *reader) compare(name string, stated jsondoc.Value, computed Amount) {
-	if stated.Kind() == jsondoc.Absent {
-		return
-	}
-	if a, err := amountOf(stated, totalDigits); err != nil || !a.equals(computed) {
-		r.fault(stated, fmt.Sprintf("The %[1]s sent is %[2]s, but the computed one is %[3]q. Mend the amounts, or leave %[1]s out.",
-			name, jsondoc.Quote(stated.Text()), computed))
+func (p *pricer) compare(parent, name string, stated *StatedTotal, computed Amount) {
+	if stated != nil && !sameAmount(stated.Amount, &computed) {
+		p.Add(parent+"/"+name, "The %[1]s sent is %[2]s, but the computed one is %[3]q. Mend the amounts, or leave %[1]s out.", name, stated.Shown, computed)
 	}
 }
 
-func pastLimit(what string, a Amount) string {
-	return fmt.Sprintf("%s is %s; it must be below 10^%d. Lower it, or split the order.", what, a, totalDigits)
+func (p *pricer) failLimit(pointer, what string, a Amount) {
+	p.failSum(pointer, "%s is %s; it must be below 10^%d. Lower it, or split the order.", what, a, TotalDigits)
 }

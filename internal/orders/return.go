@@ -3,84 +3,94 @@ package orders
 import (
 	"fmt"
 	"slices"
-
-	"onceward/internal/jsondoc"
 )
 
-// A Return records goods that came back, money that was given back, or both.
+// A Return records goods that came back, a refund that lowers the sales, or both.
 type Return struct {
-	Number int     `json:"number"`
-	Lines  []Line  `json:"lines,omitempty"`
-	Refund *Amount `json:"refund,omitzero"`
-	Reason string  `json:"reason,omitzero"`
-	At     Time    `json:"at"`
+	Number    int     `json:"number"`
+	Lines     []Line  `json:"lines,omitempty"`
+	Refund    *Amount `json:"refund,omitzero"`
+	TaxRate   Rate    `json:"taxRate,omitzero"` // Of the part of the refund that is not for the lines.
+	Reason    string  `json:"reason,omitzero" erasure:"personal"`
+	Reference string  `json:"reference,omitzero" erasure:"kept"`
+	At        Time    `json:"at"`
 }
 
-const maxReturns = 100
+// TakeBack records a return.
+type TakeBack struct {
+	Report
+	Lines   []Line
+	Refund  *Amount
+	TaxRate Rate
+	Reason  string
+}
 
-// ReadReturn reads the step that records a return.
-func ReadReturn(members jsondoc.Members) (Step, error) {
-	var r reader
-	var returned Return
-	for name, v := range members {
-		switch name {
-		case "lines":
-			returned.Lines = r.lines(v)
-		case "refund":
-			returned.Refund = r.optionalAmount(v)
-		case "reason":
-			returned.Reason = r.text(v, maxLongText)
-		default:
-			r.unknown(name, v, []string{"lines", "refund", "reason"})
+func (c TakeBack) compareWith(o *Order, found func(same, reversed bool)) {
+	for i, returned := range o.EveryReturn() {
+		if returned.Reference == c.Reference {
+			found(sameLines(returned.Lines, c.Lines) && sameAmount(returned.Refund, c.Refund), i >= len(o.Returns))
 		}
 	}
-	if returned.Refund != nil && returned.Refund.equals(Amount{}) {
-		r.faultAt("/refund", "Must be above zero. If no money is given back, leave it out.")
-	}
-	if r.err() == nil && returned.Lines == nil && returned.Refund == nil {
-		r.faultAt("", "A return needs lines, such as "+linesExample+", a refund, or both.")
-	}
-	return func(o Order, now Time, happened History) (Change, error) {
-		if err := o.allowReturn(happened); err != nil {
-			return nil, err
-		}
-		return addReturn(o, returned, now)
-	}, r.err()
 }
 
-func (o *Order) allowReturn(happened History) (err error) {
-	wasConfirmed := o.Status != Draft
-	// A cancelled order does not show whether it was confirmed first.
-	if o.Status == Cancelled {
-		wasConfirmed, err = happened(OrderConfirmed)
+func (c TakeBack) apply(o Order, s setting) (Change, error) {
+	if confirmed, err := s.everConfirmed(&o); err != nil {
+		return nil, err
+	} else if !confirmed {
+		return nil, &ChangedError{WrongStatus, fmt.Sprintf("The order's status is %s and it has never been confirmed, so nothing can be returned.", o.Status)}
 	}
-	if err == nil && !wasConfirmed {
-		err = &ChangedError{WrongStatus, fmt.Sprintf("The order's status is %s and it has never been confirmed, so nothing can be returned.", o.Status)}
+	var p pricer
+	count := len(o.EveryReturn())
+	if count >= maxMovements {
+		p.Add("", "The order has %d returns, reversed ones included, which is the limit.", maxMovements)
 	}
-	return err
-}
-
-func addReturn(o Order, returned Return, now Time) (Change, error) {
-	var r reader
-	if len(o.Returns) >= maxReturns {
-		r.faultAt("", fmt.Sprintf("The order has %d returns, which is the limit.", maxReturns))
+	o.checkLines(&p.Faults, c.Lines, subtract(o.Shipped(), o.Returned()), "return")
+	refund := p.inCurrency(&o.Contents, "/refund", c.Refund)
+	if left := o.Total.Minus(o.Refunded()); orZero(refund).exceeds(left) {
+		p.Add("/refund", "Only %s of the order's total of %s is left to refund.", left, o.Total)
 	}
-	r.take(&o, returned.Lines, subtract(o.shipped(), o.returned()), "return")
-	returned.Refund = r.inCurrency("/refund", returned.Refund, o.Currency, o.Total.digits)
-	if left := o.Total.minus(o.refunded()); orZero(returned.Refund).exceeds(left) {
-		r.faultAt("/refund", fmt.Sprintf("Only %s of the order's total of %s is left to refund.", left, o.Total))
+	if rates := o.rates(); !c.TaxRate.IsZero() && !slices.Contains(rates, c.TaxRate) {
+		p.Add("/taxRate", "Nothing in the order has the rate %s%%. Send one of its rates, which are %v, or leave taxRate out.", c.TaxRate, rates[:min(len(rates), 10)])
 	}
-	if err := r.err(); err != nil {
+	if err := p.Err(); err != nil {
 		return nil, err
 	}
 
-	returned.Number, returned.At = len(o.Returns)+1, o.nextTime(now)
-	o.Returns = append(slices.Clip(o.Returns), returned)
-	return o.advance(o.Status, OrderReturned, now), nil
+	o.Returns = append(slices.Clip(o.Returns), Return{count + 1, c.Lines, refund, c.TaxRate, c.Reason, c.Reference, s.at()})
+	return s.advance(o, o.Status, OrderReturned), nil
 }
 
-// returned counts the units of each item that have come back.
-func (o *Order) returned() []int64 {
+// rates lists the tax rates of the items and the shipping, each once.
+func (o *Order) rates() []Rate {
+	rates := []Rate{o.ShippingTaxRate}
+	for i := range o.Items {
+		rates = append(rates, o.Items[i].TaxRate)
+	}
+	rates = slices.DeleteFunc(rates, Rate.IsZero)
+	slices.SortFunc(rates, Rate.Compare)
+	return slices.Compact(rates)
+}
+
+// checkReturnsWereShipped refuses a correction that leaves more units returned than are in shipments.
+func (o *Order) checkReturnsWereShipped() error {
+	shipped, returned := o.inShipments(), o.Returned()
+	for _, r := range slices.Backward(o.Returns) {
+		for _, line := range r.Lines {
+			if i := line.Number - 1; returned[i] > shipped[i] {
+				return invalid("", "Line %d would have %d returned, but only %d shipped. Reverse return %d first.", line.Number, returned[i], shipped[i], r.Number)
+			}
+		}
+	}
+	return nil
+}
+
+// EveryReturn returns the returns, followed by those that were reversed.
+func (o *Order) EveryReturn() []Return {
+	return withReversed(o.Returns, o.Reversals, func(r Reversal) *Return { return r.Return })
+}
+
+// Returned counts the units of each item that have come back.
+func (o *Order) Returned() []int64 {
 	units := make([]int64, len(o.Items))
 	for _, returned := range o.Returns {
 		addLines(units, returned.Lines)
@@ -88,10 +98,11 @@ func (o *Order) returned() []int64 {
 	return units
 }
 
-func (o *Order) refunded() Amount {
-	sum := Amount{digits: o.Total.digits}
+// Refunded is the sum of the returns' refunds.
+func (o *Order) Refunded() Amount {
+	sum := Amount{digits: o.Digits()}
 	for _, returned := range o.Returns {
-		sum = sum.plus(orZero(returned.Refund))
+		sum = sum.Plus(orZero(returned.Refund))
 	}
 	return sum
 }

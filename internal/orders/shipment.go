@@ -1,77 +1,107 @@
 package orders
 
-import (
-	"fmt"
-	"slices"
-
-	"onceward/internal/jsondoc"
-)
+import "slices"
 
 // A Shipment is a part of an order that has left the shop.
 type Shipment struct {
 	Number         int    `json:"number"`
 	Lines          []Line `json:"lines"`
-	Carrier        string `json:"carrier,omitzero"`
-	TrackingNumber string `json:"trackingNumber,omitzero"`
+	Carrier        string `json:"carrier,omitzero" erasure:"kept"`
+	TrackingNumber string `json:"trackingNumber,omitzero" erasure:"personal"`
+	Reference      string `json:"reference,omitzero" erasure:"kept"` // Unless it is the tracking number.
 	At             Time   `json:"at"`
 }
 
-const maxShipments = 100
-
-// ReadShip reads the step that records a shipment.
-func ReadShip(members jsondoc.Members) (Step, error) {
-	var r reader
-	var shipment Shipment
-	hasLines := false
-	for name, v := range members {
-		switch name {
-		case "lines":
-			shipment.Lines, hasLines = r.lines(v), !blank(v)
-		case "carrier":
-			shipment.Carrier = r.text(v, maxText)
-		case "trackingNumber":
-			shipment.TrackingNumber = r.text(v, maxText)
-		default:
-			r.unknown(name, v, []string{"lines", "carrier", "trackingNumber"})
-		}
-	}
-	if !hasLines {
-		r.faultAt("/lines", "A shipment needs at least one line, such as "+linesExample+". To ship all that is left, fulfill the order.")
-	}
-	return func(o Order, now Time, _ History) (Change, error) { return ship(o, shipment, now) }, r.err()
+// Ship records a shipment.
+type Ship struct {
+	Report
+	Lines                   []Line
+	Carrier, TrackingNumber string
 }
 
-func ship(o Order, shipment Shipment, now Time) (Change, error) {
+func (c Ship) compareWith(o *Order, found func(same, reversed bool)) {
+	for i, shipment := range o.EveryShipment() {
+		if shipment.Reference == c.Reference {
+			found(sameLines(shipment.Lines, c.Lines), i >= len(o.Shipments))
+		}
+	}
+}
+
+func (c Ship) apply(o Order, s setting) (Change, error) {
 	if err := o.allow("be shipped", Confirmed); err != nil {
 		return nil, err
 	}
-	var r reader
-	if len(o.Shipments) >= maxShipments {
-		r.faultAt("/lines", fmt.Sprintf("The order has %d shipments, which is the limit. To ship the rest, fulfill the order.", maxShipments))
+	var faults Faults
+	if count := len(o.EveryShipment()); count >= maxMovements {
+		faults.Add("/lines", "The order has %d shipments, reversed ones included, and the limit is %d. To ship the rest, fulfill the order.", count, maxMovements)
 	}
-	unshipped := subtract(o.ordered(), o.shipped())
-	r.take(&o, shipment.Lines, unshipped, "ship")
-	if err := r.err(); err != nil {
+	o.checkLines(&faults, c.Lines, o.unshipped(), "ship")
+	if err := faults.Err(); err != nil {
 		return nil, err
 	}
-
-	shipment.Number, shipment.At = len(o.Shipments)+1, o.nextTime(now)
-	o.Shipments = append(slices.Clip(o.Shipments), shipment)
-	change := o.advance(Confirmed, OrderShipped, now)
-	if slices.Max(unshipped) == 0 {
-		change = append(change, change.Order().advance(Fulfilled, OrderFulfilled, now)...)
-	}
-	return change, nil
+	o.addShipment(Shipment{Lines: c.Lines, Carrier: c.Carrier, TrackingNumber: c.TrackingNumber, Reference: c.Reference, At: s.at()})
+	return s.advanceAndFollow(o, OrderShipped), nil
 }
 
-// shipped counts the units of each item that have been shipped.
-func (o *Order) shipped() []int64 {
+func (o *Order) addShipment(shipment Shipment) {
+	shipment.Number = len(o.EveryShipment()) + 1
+	o.Shipments = append(slices.Clip(o.Shipments), shipment)
+}
+
+// recordFulfilment makes a shipment of the units that only [Fulfill] covered.
+// They must stay shipped when a correction reopens the order.
+func (o *Order) recordFulfilment(at Time) {
+	if o.Status != Fulfilled {
+		return
+	}
+	var lines []Line
+	for i, units := range o.unshipped() {
+		if units > 0 {
+			lines = append(lines, Line{int64(i + 1), units})
+		}
+	}
+	if lines != nil {
+		o.addShipment(Shipment{Lines: lines, At: at})
+	}
+}
+
+// AmendShipment corrects how a shipment travels.
+type AmendShipment struct {
+	Number                  int
+	Carrier, TrackingNumber Replacement[string]
+}
+
+func (c AmendShipment) apply(o Order, s setting) (Change, error) {
+	i := slices.IndexFunc(o.Shipments, func(shipment Shipment) bool { return shipment.Number == c.Number })
+	if i < 0 {
+		return nil, ErrNoMovement
+	}
+	o.Shipments = slices.Clone(o.Shipments)
+	c.Carrier.applyTo(&o.Shipments[i].Carrier)
+	c.TrackingNumber.applyTo(&o.Shipments[i].TrackingNumber)
+	return s.advance(o, o.Status, OrderAmended), nil
+}
+
+// EveryShipment returns the shipments, followed by those that were reversed.
+func (o *Order) EveryShipment() []Shipment {
+	return withReversed(o.Shipments, o.Reversals, func(r Reversal) *Shipment { return r.Shipment })
+}
+
+// Shipped counts the units of each item that have been shipped. In a fulfilled order, all have.
+func (o *Order) Shipped() []int64 {
 	if o.Status == Fulfilled {
 		return o.ordered()
 	}
+	return o.inShipments()
+}
+
+func (o *Order) inShipments() []int64 {
 	units := make([]int64, len(o.Items))
 	for _, shipment := range o.Shipments {
 		addLines(units, shipment.Lines)
 	}
 	return units
 }
+
+// unshipped counts the units of each item that are in no shipment.
+func (o *Order) unshipped() []int64 { return subtract(o.ordered(), o.inShipments()) }

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"onceward/internal/orders"
+	"onceward/internal/orders/input"
 	"onceward/internal/testkit"
 )
 
@@ -24,26 +25,26 @@ func confirmed(t *testing.T, members string) orders.Order {
 
 func TestRefusedStepsSayWhereAndHowMuchIsLeft(t *testing.T) {
 	order := confirmed(t, items(2, line("3", "5")))
-	order = mustTake(t, order, orders.ReadShip, "{"+units(1, 2)+"}")
-	order = mustTake(t, order, orders.ReadReturn, `{"refund":25,`+units(1, 1)+"}")
+	order = mustTake(t, order, input.Ship, "{"+units(1, 2)+"}")
+	order = mustTake(t, order, input.Return, `{"refund":25,`+units(1, 1)+"}")
 	for _, c := range []struct {
-		read           stepReader
+		read           input.StepReader
 		body, at, says string
 	}{
-		{orders.ReadShip, units(1, 2), "/lines/0/quantity", "1 left to ship"},
-		{orders.ReadShip, units(3, 1), "/lines/0/line", "1 to 2"},
-		{orders.ReadShip, units(0, 1), "/lines/0/line", "counted from 1"},
-		{orders.ReadShip, `"lines":[{"line":2,"quantity":0.5}]`, "/lines/0/quantity", "whole units"},
-		{orders.ReadShip, `"lines":[{"line":2,"quantity":1},{"line":"2","quantity":1}]`, "/lines/1/line", "twice"},
-		{orders.ReadShip, `"lines":[]`, "/lines", "at least one line"},
-		{orders.ReadReturn, units(1, 2), "/lines/0/quantity", "1 left to return"},
-		{orders.ReadReturn, units(2, 1), "/lines/0/quantity", "0 left to return"},
-		{orders.ReadReturn, `"refund":5.01`, "/refund", "Only 5.00"},
-		{orders.ReadReturn, `"refund":0.001`, "/refund", "finer than GBP"},
-		{orders.ReadReturn, `"refund":0`, "/refund", "above zero"},
-		{orders.ReadReturn, `"reason":"x"`, "", "lines"},
-		{orders.ReadAmend, `"tax":1`, "/tax", "note, metadata"},
-		{orders.ReadAmend, ``, "", "at least one"},
+		{input.Ship, units(1, 2), "/lines/0/quantity", "1 left to ship"},
+		{input.Ship, units(3, 1), "/lines/0/line", "1 to 2"},
+		{input.Ship, units(0, 1), "/lines/0/line", "counted from 1"},
+		{input.Ship, `"lines":[{"line":2,"quantity":0.5}]`, "/lines/0/quantity", "whole units"},
+		{input.Ship, `"lines":[{"line":2,"quantity":1},{"line":"2","quantity":1}]`, "/lines/1/line", "twice"},
+		{input.Ship, `"lines":[]`, "/lines", "at least one line"},
+		{input.Return, units(1, 2), "/lines/0/quantity", "1 left to return"},
+		{input.Return, units(2, 1), "/lines/0/quantity", "0 left to return"},
+		{input.Return, `"refund":5.01`, "/refund", "Only 5.00"},
+		{input.Return, `"refund":0.001`, "/refund", "finer than GBP"},
+		{input.Return, `"refund":0`, "/refund", "above zero"},
+		{input.Return, `"reason":"x"`, "", "lines"},
+		{input.Amend, `"tax":1`, "/tax", "note, metadata"},
+		{input.Amend, ``, "", "at least one"},
 	} {
 		if _, err := take(order, c.read, "{"+c.body+"}"); !errors.Is(err, orders.ErrInvalid) || pointers(err) != c.at || !strings.Contains(err.Error(), c.says) {
 			t.Errorf("%s: got %v; want %q at %s", c.body, err, c.says, c.at)
@@ -53,7 +54,7 @@ func TestRefusedStepsSayWhereAndHowMuchIsLeft(t *testing.T) {
 
 func TestShipmentsAndReturnsHaveLimits(t *testing.T) {
 	order := confirmed(t, items(1, line("1000", "1")))
-	for _, read := range []stepReader{orders.ReadShip, orders.ReadReturn} {
+	for _, read := range []input.StepReader{input.Ship, input.Return} {
 		for range 100 {
 			order = mustTake(t, order, read, "{"+units(1, 1)+"}")
 		}
@@ -67,22 +68,22 @@ func TestShipmentsAndReturnsHaveLimits(t *testing.T) {
 		every[i] = fmt.Sprintf(`{"line":%d,"quantity":1}`, i+1)
 	}
 	for range 4 {
-		order = mustTake(t, order, orders.ReadShip, `{"lines":[`+strings.Join(every, ",")+`]}`)
+		order = mustTake(t, order, input.Ship, `{"lines":[`+strings.Join(every, ",")+`]}`)
 	}
-	_, err := take(order, orders.ReadReturn, "{"+units(1, 1)+"}")
+	_, err := take(order, input.Return, "{"+units(1, 1)+"}")
 	testkit.Equal(t, "the limit on lines is named", strings.Contains(fmt.Sprint(err), "20000"), true)
 }
 
 func TestAmendingMergesMetadataAndReplacesTheRest(t *testing.T) {
 	before := confirmed(t, items(1, line("1", "1"))+`,"metadata":{"erp":"1","old":"x"},"customer":{"id":"c","name":"N"}`)
-	order := mustTake(t, before, orders.ReadAmend, `{"metadata":{"payment":7,"old":null},"customer":{"name":"M"}}`)
-	order = mustTake(t, order, orders.ReadAmend, `{"metadata":[]}`)
+	order := mustTake(t, before, input.Amend, `{"metadata":{"payment":7,"old":null},"customer":{"name":"M"}}`)
+	order = mustTake(t, order, input.Amend, `{"metadata":[]}`)
 	testkit.Equal(t, "amended", encode(order.Metadata)+encode(order.Customer), `{"erp":"1","payment":"7"}{"name":"M"}`)
 	testkit.Equal(t, "the earlier revision", encode(before.Metadata), `{"erp":"1","old":"x"}`)
 
-	_, err := take(order, orders.ReadAmend, "{"+metadata(49)+"}")
+	_, err := take(order, input.Amend, "{"+metadata(49)+"}")
 	testkit.Equal(t, "too many names together", pointers(err), "/metadata")
-	_, err = take(mustTake(t, order, orders.ReadFulfill, `{}`), orders.ReadAmend, `{"shippingAddress":null}`)
+	_, err = take(mustTake(t, order, input.Fulfill, `{}`), input.Amend, `{"shippingAddress":null}`)
 	testkit.Equal(t, "the address after fulfilment is fixed", errors.Is(err, orders.ErrChanged), true)
 }
 
@@ -109,29 +110,29 @@ func TestRandomStepsNeverShipTwiceOrReturnTooMuch(t *testing.T) {
 		for range 20 {
 			i, quantity := rapid.IntRange(0, len(lines)-1).Draw(t, "line"), rapid.Int64Range(1, 3).Draw(t, "quantity")
 			body, open := units(int64(i+1), quantity), order.Status == orders.Confirmed
-			var read stepReader
+			var read input.StepReader
 			var allowed bool
 			switch rapid.SampledFrom([]string{"ship", "ship", "ship", "return", "return", "refund", "refund", "fulfill", "cancel"}).Draw(t, "step") {
 			case "ship":
-				if read, allowed = orders.ReadShip, open && want.shipped[i]+quantity <= want.ordered[i]; allowed {
+				if read, allowed = input.Ship, open && want.shipped[i]+quantity <= want.ordered[i]; allowed {
 					want.shipped[i] += quantity
 				}
 			case "return":
-				if read, allowed = orders.ReadReturn, want.returned[i]+quantity <= want.shipped[i]; allowed {
+				if read, allowed = input.Return, want.returned[i]+quantity <= want.shipped[i]; allowed {
 					want.returned[i] += quantity
 				}
 			case "refund":
 				text := big.NewRat(rapid.Int64Range(1000, 15000).Draw(t, "refund"), 1000).FloatString(digits)
 				refund, _ := new(big.Rat).SetString(text)
-				if read, body, allowed = orders.ReadReturn, `"refund":`+text, refund.Cmp(want.refundable) <= 0; allowed {
+				if read, body, allowed = input.Return, `"refund":`+text, refund.Cmp(want.refundable) <= 0; allowed {
 					want.refundable.Sub(want.refundable, refund)
 				}
 			case "fulfill":
-				if read, body, allowed = orders.ReadFulfill, "", open; allowed {
+				if read, body, allowed = input.Fulfill, "", open; allowed {
 					want.shipped = slices.Clone(want.ordered)
 				}
 			default:
-				read, body, allowed = orders.ReadCancel, "", open
+				read, body, allowed = input.Cancel, "", open
 			}
 
 			before := encode(order)
@@ -150,15 +151,12 @@ func TestRandomStepsNeverShipTwiceOrReturnTooMuch(t *testing.T) {
 	})
 }
 
-// check reads the order's sums as an export shows them.
 func (want tally) check(t *rapid.T, order *orders.Order, digits int) {
-	for i, row := range orders.LineSheet.Rows(order) {
-		if got := row[12] + " " + row[13]; got != fmt.Sprint(want.shipped[i], want.returned[i]) {
-			t.Fatalf("line %d has shipped and returned %s, want %+v", i+1, got, want)
-		}
+	if !slices.Equal(order.Shipped(), want.shipped) || !slices.Equal(order.Returned(), want.returned) {
+		t.Fatalf("it has shipped %v and returned %v, want %+v", order.Shipped(), order.Returned(), want)
 	}
 	total, _ := new(big.Rat).SetString(order.Total.String())
-	if got, refunded := orders.OrderSheet.Rows(order)[0][15], total.Sub(total, want.refundable).FloatString(digits); got != refunded {
+	if got, refunded := order.Refunded().String(), total.Sub(total, want.refundable).FloatString(digits); got != refunded {
 		t.Fatalf("refunded %s, want %s", got, refunded)
 	}
 	if slices.Equal(want.shipped, want.ordered) != (order.Status == orders.Fulfilled) {

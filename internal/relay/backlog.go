@@ -63,8 +63,8 @@ func (b *backlog) awaitRoom(ctx context.Context) (int, error) {
 	}
 }
 
-// add takes the events to deliver from a page of so many. It returns those that
-// can be sent at once, because their orders have no earlier event waiting.
+// add takes the events of a page that are to be delivered. size also counts those that
+// were left out. It returns the events whose orders have no earlier one waiting.
 func (b *backlog) add(events []*event, size int, next string) (ready []*event) {
 	b.mu.Lock()
 	defer b.mu.Unlock()

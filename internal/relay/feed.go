@@ -32,8 +32,9 @@ type event struct {
 	At            time.Time `json:"at"`
 	CorrelationID string    `json:"correlationId"`
 
-	body []byte
-	page *page
+	body        []byte
+	page        *page
+	lastRefused time.Time // When the receiver last answered it by asking the relay to slow down.
 }
 
 type feed struct {
@@ -62,6 +63,24 @@ type feedPage struct {
 func (f *feed) latest(ctx context.Context) (string, error) {
 	page, err := f.get(ctx, url.Values{"cursor": {"latest"}})
 	return page.NextCursor, err
+}
+
+// A lostCursorError holds the cursor to go on from, or "" for the start of the feed.
+type lostCursorError struct{ resume string }
+
+func (*lostCursorError) Error() string {
+	return "the server no longer holds the event at the cursor, as after a restore or with another owner's token: " +
+		"after a restore, make sure that the receiver knows a step that comes again, and run the relay once with -resume"
+}
+
+// resume returns the cursor if it is still good, and otherwise the one that the server says to go on from.
+func (f *feed) resume(ctx context.Context, cursor string) (string, error) {
+	_, err := f.get(ctx, url.Values{"cursor": {cursor}, "limit": {"1"}})
+	if lost, ok := errors.AsType[*lostCursorError](err); ok {
+		f.logger.Warn("the cursor's event is gone, so the relay goes back to where the feed is unchanged, as -resume says")
+		return lost.resume, nil
+	}
+	return cursor, err
 }
 
 // read waits a while for the events after a cursor, and returns at most limit of them.
@@ -126,7 +145,7 @@ func (f *feed) getOnce(ctx context.Context, query url.Values) (page feedPage, er
 	}
 	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode != http.StatusOK {
-		return page, f.refusal(response)
+		return page, f.explain(response)
 	}
 	if err := json.UnmarshalRead(io.LimitReader(response.Body, maxPageBytes), &page); err != nil || !cursorPattern.MatchString(page.NextCursor) {
 		return page, errors.New("the answer was cut short, or is not a page of the feed")
@@ -134,8 +153,8 @@ func (f *feed) getOnce(ctx context.Context, query url.Values) (page feedPage, er
 	return page, nil
 }
 
-// refusal marks the answers that trying again cannot change.
-func (f *feed) refusal(response *http.Response) error {
+// explain marks the answers that trying again cannot change.
+func (f *feed) explain(response *http.Response) error {
 	var advice error
 	switch response.StatusCode {
 	case http.StatusUnauthorized:
@@ -143,10 +162,15 @@ func (f *feed) refusal(response *http.Response) error {
 	case http.StatusForbidden:
 		advice = errors.New("the server forbids this request: put a token in ONCEWARD_TOKEN or, if the server has no tokens, give -from a loopback address")
 	case http.StatusGone:
-		advice = fmt.Errorf("the server no longer holds the event at the cursor, as after a restore or with another owner's token: "+
-			"reconcile the receiver, delete %s, and choose where to begin with -start first or -start latest", f.cursorFile)
+		var problem struct {
+			ResumeCursor string `json:"resumeCursor"`
+		}
+		if json.UnmarshalRead(io.LimitReader(response.Body, maxPageBytes), &problem) != nil {
+			return newStatusError(response) // It was cut short, and starting over could repeat the whole feed.
+		}
+		advice = &lostCursorError{problem.ResumeCursor}
 	case http.StatusUnprocessableEntity:
-		advice = fmt.Errorf("either the server is of an older release, or %w", damagedError(f.cursorFile))
+		advice = damagedError(f.cursorFile)
 	default:
 		return newStatusError(response)
 	}

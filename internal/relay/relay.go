@@ -25,10 +25,12 @@ type Config struct {
 	CursorFile string
 	// StartAtLatest applies only if the cursor file is absent.
 	StartAtLatest bool
-	Types         []string // The types of event to send. Empty means all.
-	Skip          []string // The IDs of events to leave out.
-	Logger        *slog.Logger
-	Transport     http.RoundTripper // Nil for the usual one.
+	// Resume goes on from where the server says, if it has lost the file's cursor. It applies only at the start.
+	Resume    bool
+	Types     []string // The types of event to send, besides erasures. Empty means all.
+	Skip      []string // The IDs of events to leave out.
+	Logger    *slog.Logger
+	Transport http.RoundTripper // Nil for the usual one.
 }
 
 // saveInterval bounds how much is sent again after a kill.
@@ -96,10 +98,15 @@ func (r *relay) startingCursor(ctx context.Context) (string, error) {
 	if err := checkWritable(r.CursorFile); err != nil {
 		return "", err
 	}
-	if found || !r.StartAtLatest {
+	switch {
+	case found && r.Resume:
+		cursor, err = r.feed.resume(ctx, cursor)
+	case !found && r.StartAtLatest:
+		cursor, err = r.feed.latest(ctx)
+	default:
 		return cursor, nil
 	}
-	if cursor, err = r.feed.latest(ctx); err != nil {
+	if err != nil {
 		return "", err
 	}
 	return cursor, saveCursor(r.CursorFile, cursor)
@@ -129,7 +136,8 @@ func (r *relay) leavesOut(e *event) bool {
 		r.Logger.Warn("skipping an event, as -skip says", "event", e.ID, "type", e.Type, "order", e.OrderID)
 		return true
 	}
-	return len(r.Types) > 0 && !slices.Contains(r.Types, e.Type)
+	// A receiver that was given personal data must hear that it is to be erased.
+	return len(r.Types) > 0 && e.Type != "order.erased" && !slices.Contains(r.Types, e.Type)
 }
 
 // deliverOrder delivers one order's events in turn, until it has none waiting.

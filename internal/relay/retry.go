@@ -14,7 +14,7 @@ import (
 const (
 	firstPause           = time.Second
 	longestDeliveryPause = 5 * time.Minute
-	// The server is the shop's own, and every event waits while it is not asked.
+	// longestFeedPause is short, because no event is delivered while the feed is not read.
 	longestFeedPause = 10 * time.Second
 	// longestRetryAfter keeps one mistaken header from stopping deliveries for good.
 	longestRetryAfter = 24 * time.Hour

@@ -13,12 +13,11 @@ import (
 	"time"
 
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
-	"golang.org/x/sync/semaphore"
 	"golang.org/x/time/rate"
 )
 
 const (
-	maxSending      = 32
+	minSecretBytes  = 24 // As the specification says.
 	deliveryTimeout = 15 * time.Second
 	// stopGrace is how long a delivery that is under way may take once the relay is stopping.
 	stopGrace = 3 * time.Second
@@ -33,7 +32,7 @@ type sender struct {
 	client     *http.Client
 	url, shown string
 	signers    []*webhooks.Webhook
-	sending    *semaphore.Weighted
+	gate       gate
 	logLimit   *rate.Limiter
 }
 
@@ -47,12 +46,12 @@ func newSender(client *http.Client, config Config) (*sender, error) {
 	if len(config.Secrets) == 0 {
 		return nil, errors.New("ONCEWARD_WEBHOOK_SECRET is not set; " + secretRule)
 	}
-	s := &sender{client: client, url: config.To, shown: shown, sending: semaphore.NewWeighted(maxSending), logLimit: rate.NewLimiter(1, 10)}
+	s := &sender{client: client, url: config.To, shown: shown, logLimit: rate.NewLimiter(1, 10)}
 	for i, secret := range config.Secrets {
 		encoded, prefixed := strings.CutPrefix(secret, "whsec_")
 		key, err := base64.StdEncoding.DecodeString(encoded)
-		if !prefixed || err != nil || len(key) == 0 {
-			return nil, fmt.Errorf("secret %d in ONCEWARD_WEBHOOK_SECRET is malformed; %s", i+1, secretRule)
+		if !prefixed || err != nil || len(key) < minSecretBytes {
+			return nil, fmt.Errorf("secret %d in ONCEWARD_WEBHOOK_SECRET is malformed or too short; %s", i+1, secretRule)
 		}
 		signer, err := webhooks.NewWebhookRaw(key)
 		if err != nil {
@@ -68,10 +67,10 @@ func (s *sender) mayLog() bool { return s.logLimit.Allow() }
 
 // send makes one attempt. Only a 2xx is a delivery.
 func (s *sender) send(running context.Context, e *event) error {
-	if err := s.sending.Acquire(running, 1); err != nil {
-		return err
-	}
-	defer s.sending.Release(1)
+	return s.gate.pass(running, e, func() error { return s.post(running, e) })
+}
+
+func (s *sender) post(running context.Context, e *event) error {
 	ctx, cancel := context.WithTimeoutCause(context.WithoutCancel(running), deliveryTimeout, errors.New("the receiver did not answer within 15 seconds"))
 	defer cancel()
 	defer context.AfterFunc(running, func() { time.AfterFunc(stopGrace, cancel) })()

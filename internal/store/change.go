@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"onceward/internal/ledger"
 	"onceward/internal/orders"
 )
 
@@ -15,31 +16,33 @@ type Change struct {
 	Revisions []Revision // Oldest first.
 	Actor     string     // The name of the token that asked for it.
 
-	answer []byte
+	body []byte
 }
 
-// A Revision is an event, and the order's document as the event left it.
+// A Revision is an event, the order's document as the event left it, and its entries in the ledger.
 type Revision struct {
 	Event    orders.Event
 	Document []byte
+	Entries  []ledger.Entry
 }
 
 // NewChange encodes a change for Commit.
 func NewChange(before *orders.Order, change orders.Change, actor string) (Change, error) {
 	c := Change{Before: before, After: change.Order(), Revisions: make([]Revision, len(change)), Actor: actor}
+	position := ledger.PositionOf(before)
 	for i := range change {
 		document, err := change[i].Order.Encode()
 		if err != nil {
 			return Change{}, fmt.Errorf("encoding an order: %w", err)
 		}
-		c.Revisions[i] = Revision{change[i].Event, document}
+		c.Revisions[i] = Revision{change[i].Event, document, position.Advance(&change[i].Order, change[i].Event, before == nil)}
 	}
-	c.answer = Answer(c.Document())
+	c.body = OrderBody(c.Document())
 	return c, nil
 }
 
-// Answer implements [idempotency.Change].
-func (c Change) Answer() []byte { return c.answer }
+// Body implements [idempotency.Change].
+func (c Change) Body() []byte { return c.body }
 
 // Document returns the order's document after the change.
 func (c Change) Document() []byte { return c.Revisions[len(c.Revisions)-1].Document }
@@ -48,13 +51,18 @@ func (c Change) Document() []byte { return c.Revisions[len(c.Revisions)-1].Docum
 func (c Change) IsZero() bool { return c.After == nil }
 
 // From returns the revision that was read, or 0 if the change creates the order.
-func (c Change) From() int64 { return c.Revisions[0].Event.Revision - 1 }
+func (c Change) From() int64 {
+	if c.Before == nil {
+		return 0
+	}
+	return c.Before.Revision
+}
 
 // Erases reports whether every earlier revision must lose its personal data.
 func (c Change) Erases() bool { return c.Revisions[0].Event.Type == orders.OrderErased }
 
-// Answer returns the body that carries an order's document. Replays are made
+// OrderBody returns the body that carries an order's document. Replays are made
 // with it, so its bytes can never change.
-func Answer(document []byte) []byte {
+func OrderBody(document []byte) []byte {
 	return slices.Concat([]byte(`{"order":`), document, []byte(`}`))
 }

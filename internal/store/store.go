@@ -7,25 +7,26 @@ import (
 	"time"
 
 	"onceward/internal/idempotency"
+	"onceward/internal/ledger"
 	"onceward/internal/orders"
+	"onceward/internal/search"
 )
 
-// A Store keeps every revision of every order, and the records of keys, each
-// under its owner. Every call is bounded in time. Callers must not write to the
-// bytes that they pass in or get back.
+// A Store keeps every revision of every order, the ledger, and the records of
+// keys, each under its owner. A call sets no time limit of its own, so its context
+// should have a deadline. Callers must not write to the bytes that they pass in or get back.
 //
-// Commit takes two special cases: the zero Change stores the record alone, as
-// for a void, and a record whose key has no Name stores the change alone.
+// Commit of the zero Change stores the record alone, as for a void.
 //
 // Lookup, DurableOrder and Events return only what a failover cannot lose. The
 // other reads may show a commit that a synchronous standby does not have yet.
 type Store interface {
 	idempotency.Store[Change]
 
-	// Order returns an order's document, or nil if the owner has no such order.
-	Order(ctx context.Context, owner, id string) ([]byte, error)
+	// Order returns an order's latest revision.
+	Order(ctx context.Context, owner, id string) (Current, error)
 	// DurableOrder is like Order, for an answer that a caller will rely on.
-	DurableOrder(ctx context.Context, owner, id string) ([]byte, error)
+	DurableOrder(ctx context.Context, owner, id string) (Current, error)
 	// Revision returns an order's document as it stood at revision n. It also
 	// returns the order's latest revision, or 0 if there is no such order. The
 	// document is nil if there is no such revision, or if format 1 had not kept it.
@@ -38,14 +39,27 @@ type Store interface {
 	Events(context.Context, EventQuery) ([]Event, error)
 	// LastPositions returns the position of each owner's newest event.
 	LastPositions(ctx context.Context, owners []string) (map[string]int64, error)
+	// Entries returns a page of the ledger.
+	Entries(context.Context, EntryQuery) ([]Entry, error)
+	// Owners lists those who have stored an order.
+	Owners(context.Context) ([]string, error)
 
 	// Sweep deletes up to limit expired records, and returns how many.
 	Sweep(ctx context.Context, limit int) (int, error)
 	// Scrub does a bounded part of the work that erasures have left, and reports whether there is more.
 	Scrub(context.Context) (more bool, err error)
+	// OldestErasure returns when the oldest unfinished erasure was committed, or the zero time.
+	OldestErasure(context.Context) (time.Time, error)
 	// Ping checks that the store could commit, without queueing behind other calls.
 	Ping(context.Context) error
 	Close() error
+}
+
+// Current is an order's latest revision.
+type Current struct {
+	Document []byte // Nil if the owner has no such order.
+	// Restored says that the store was restored from a backup after this revision was made.
+	Restored bool
 }
 
 // Why a store cannot commit, where an operator can do something about it.
@@ -54,6 +68,9 @@ var (
 	ErrReadOnly  = errors.New("the database is read-only")
 	ErrNoRoom    = errors.New("a write failed for lack of room: free some disk space")
 	ErrFileLost  = errors.New("nothing can be stored safely until the server is restarted")
+	ErrDamaged   = errors.New("the database is damaged: stop the server, and restore a backup")
+	ErrClock     = errors.New("this server's clock is over a minute from the database's: run NTP on both")
+	ErrPrivilege = errors.New("the database's role lacks a privilege")
 )
 
 // ErrLate is the outcome of a commit that was dropped because its time had passed.
@@ -66,18 +83,20 @@ type Observer func(commits int, took time.Duration)
 // An OrderFilter narrows a list. An empty field matches every order.
 type OrderFilter struct {
 	Status     orders.Status
-	CustomerID string
-	Email      string   // In any letter case.
-	Words      []string // As [orders.Words] makes them. An order must hold them all.
-	Dates      *DateRange
+	CustomerID string // As [search.CustomerID] returns it.
+	Email      string // As [search.Email] returns it.
+	// Former lets CustomerID and Email match an earlier revision too, unless it was erased.
+	Former bool
+	Words  search.Query
+	Dates  *DateRange
 }
 
 // A DateRange includes From, and does not include To.
 type DateRange struct{ From, To orders.Time }
 
-// A Place is where an order stands in a list. A list is newest first: by Date
+// A ListKey is where an order stands in a list. A list is newest first: by Date
 // and then Position if it is filtered by dates, and otherwise by Position alone.
-type Place struct {
+type ListKey struct {
 	Date     orders.Time
 	Position int64 // Of the order's first event.
 }
@@ -86,7 +105,7 @@ type Place struct {
 type OrderQuery struct {
 	Owner string
 	OrderFilter
-	After Place // The last order of the page before. Zero for the first page.
+	After ListKey // The last order of the page before. Zero for the first page.
 	Limit int
 	// DocumentBytes asks for documents too, if it is not zero. See [Fitting].
 	DocumentBytes int
@@ -94,7 +113,7 @@ type OrderQuery struct {
 
 // Listed is an order in a list.
 type Listed struct {
-	Place
+	ListKey
 	Summary  []byte // JSON.
 	Document []byte
 }
@@ -111,7 +130,7 @@ type EventQuery struct {
 	DocumentBytes int
 }
 
-// An Event is an order's event with its place in the feed and its cause. An
+// An Event is an order's event with its position in the feed and its cause. An
 // owner's positions count up from 1 in the order of commit.
 type Event struct {
 	Position int64 `json:"-"`
@@ -120,6 +139,40 @@ type Event struct {
 	CorrelationID  string `json:"correlationId,omitzero"`
 	Actor          string `json:"actor,omitzero"`
 	Document       []byte `json:"-"`
+}
+
+// An EntryKey is where an entry stands in the ledger: by its time, and then in the order of commit.
+type EntryKey struct {
+	At       orders.Time
+	Position int64 // Of its event.
+	Number   int64 // Among its event's entries, from 0.
+}
+
+// An Entry is one of the ledger's, with its key.
+type Entry struct {
+	ledger.Entry
+	Key EntryKey `json:"-"`
+}
+
+// An EntryQuery asks for a page of the ledger.
+type EntryQuery struct {
+	Owner   string
+	OrderID string // Empty for all orders.
+	Dates   DateRange
+	// RecordedBefore and Through leave out the entries that were recorded from
+	// a time on, and those of the events after a position.
+	RecordedBefore orders.Time
+	Through        int64
+	After          EntryKey // The last entry of the page before. Zero for the first page.
+	Limit          int
+}
+
+// Start returns the key that the page's entries come after.
+func (q *EntryQuery) Start() EntryKey {
+	if q.After == (EntryKey{}) || q.After.At < q.Dates.From {
+		return EntryKey{At: q.Dates.From}
+	}
+	return q.After
 }
 
 // Fitting returns how many documents of these sizes a page of so many bytes

@@ -96,9 +96,11 @@ func (w *Watcher) poll() {
 			return
 		}
 		// After an error the next poll tries again, and readers end at their own time limit.
-		if positions, err := w.store.LastPositions(context.Background(), owners); err == nil {
+		ctx, cancel := context.WithTimeout(context.Background(), PingTimeout)
+		if positions, err := w.store.LastPositions(ctx, owners); err == nil {
 			w.wakeMoved(positions)
 		}
+		cancel()
 	}
 }
 

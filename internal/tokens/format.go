@@ -19,8 +19,8 @@ const (
 	tokenPrefix = "onceward_"
 )
 
-// scopeAliases are the file's words for the two commonest sets of scopes.
-var scopeAliases = map[string]Scopes{"read-write": Default, "read-only": Read}
+// scopeAliases are words that stored files hold. They are read, and never written.
+var scopeAliases = map[string]Scopes{"read-write": Read | Write | Ship, "read-only": Read}
 
 var (
 	ownerPattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._:@-]{0,99}$`)
@@ -52,13 +52,7 @@ func (c Caller) check() error {
 }
 
 func (e Entry) format() string {
-	scopes := e.Scopes.String()
-	for alias, meaning := range scopeAliases {
-		if e.Scopes == meaning {
-			scopes = alias
-		}
-	}
-	return strings.TrimSpace(fmt.Sprintf("%s %s %s%x %s", e.Owner, scopes, hashPrefix, e.Hash, nameEscapes.Replace(e.Name)))
+	return strings.TrimSpace(fmt.Sprintf("%s %s %s%x %s", e.Owner, e.Scopes, hashPrefix, e.Hash, nameEscapes.Replace(e.Name)))
 }
 
 // parse never quotes a line in an error, as someone may have pasted a token there.
@@ -98,8 +92,8 @@ func parseEntry(fields []string) (entry Entry, err error) {
 	entry.Owner, entry.Scopes = fields[0], scopeAliases[fields[1]]
 	if entry.Scopes == 0 {
 		// Requiring "read" first keeps a mistyped "read-write" from passing as a list.
-		if entry.Scopes, err = ParseScopes(fields[1]); err != nil || !strings.HasPrefix(fields[1], "read") {
-			return entry, errors.New("the second field is read-write, read-only, or a list such as read,write,ship,erase")
+		if entry.Scopes, err = ParseScopes(fields[1]); err != nil || entry.Scopes != Metrics && !strings.HasPrefix(fields[1], "read") {
+			return entry, errors.New("the second field is a list of scopes that begins with read, such as read,write,ship,pay,erase, or else metrics")
 		}
 	}
 	written, prefixed := strings.CutPrefix(fields[2], hashPrefix)

@@ -29,9 +29,9 @@ type File struct {
 }
 
 type loaded struct {
-	text          string
-	callers       map[[sha256.Size]byte]Caller
-	severalOwners bool
+	text    string
+	callers map[[sha256.Size]byte]Caller
+	owners  map[string]bool
 }
 
 // Load reads the token file at path.
@@ -46,10 +46,12 @@ func (f *File) Reload() error {
 	if err != nil {
 		return err
 	}
-	next := &loaded{text: text, callers: map[[sha256.Size]byte]Caller{}}
+	next := &loaded{text: text, callers: map[[sha256.Size]byte]Caller{}, owners: map[string]bool{}}
 	for _, entry := range entries {
 		next.callers[entry.Hash] = entry.Caller
-		next.severalOwners = next.severalOwners || entry.Owner != entries[0].Owner
+		if entry.Scopes != Metrics { // Such a token reaches no orders.
+			next.owners[entry.Owner] = true
+		}
 	}
 	f.current.Store(next)
 	return nil
@@ -88,7 +90,10 @@ func (f *File) Watch(ctx context.Context, report func(error)) {
 func (f *File) Len() int { return len(f.current.Load().callers) }
 
 // SeveralOwners reports whether the tokens belong to more than one owner.
-func (f *File) SeveralOwners() bool { return f.current.Load().severalOwners }
+func (f *File) SeveralOwners() bool { return len(f.current.Load().owners) > 1 }
+
+// Reaches reports whether some token reaches an owner's orders.
+func (f *File) Reaches(owner string) bool { return f.current.Load().owners[owner] }
 
 // Check returns who a token speaks for. Its timing can only tell about the hash.
 func (f *File) Check(token string) (Caller, bool) {

@@ -47,7 +47,7 @@ var noStore, noSniff = []string{"no-store"}, []string{"nosniff"}
 
 // SendHeader begins an answer. Every answer of the API passes through here.
 func SendHeader(w http.ResponseWriter, r *http.Request, status int, contentType string) {
-	ticketOf(r.Context()).endTurn() // A caller that reads slowly must not keep it.
+	ticketOf(r.Context()).endTurn() // Otherwise a caller that reads slowly would hold up its owner's other large bodies.
 	header := w.Header()
 	header["Content-Type"], header["Cache-Control"], header["X-Content-Type-Options"] = []string{contentType}, noStore, noSniff
 	w.WriteHeader(status)

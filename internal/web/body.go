@@ -21,8 +21,8 @@ const (
 	largeBody = 64 << 10
 )
 
-// ReadJSON reads and parses a request's body, and reserves the memory for it.
-func ReadJSON(w http.ResponseWriter, r *http.Request) (jsondoc.Value, error) {
+// ReadObject reads a request's body, which must be a JSON object, and reserves the memory for it.
+func ReadObject(w http.ResponseWriter, r *http.Request) (jsondoc.Value, error) {
 	mediaType, _, _ := strings.Cut(r.Header.Get("Content-Type"), ";")
 	if !strings.EqualFold(strings.TrimSpace(mediaType), "application/json") {
 		return jsondoc.Value{}, ErrMediaType
@@ -51,6 +51,9 @@ func ReadJSON(w http.ResponseWriter, r *http.Request) (jsondoc.Value, error) {
 	value, err := jsondoc.Parse(buffer.Bytes())
 	if err != nil {
 		return jsondoc.Value{}, Explain(ErrMalformed, err.Error())
+	}
+	if value.Kind() != jsondoc.Object {
+		return jsondoc.Value{}, Faults{AtPointer("", "The body must be a JSON object.")}
 	}
 	return value, nil
 }

@@ -19,20 +19,30 @@ const (
 	lingerTime  = 2 * time.Second
 )
 
-// A connection is a ResponseWriter that looks after the caller's connection.
-type connection struct {
+// An exchange is one request and its answer. As a ResponseWriter it looks after
+// the caller's connection.
+type exchange struct {
 	http.ResponseWriter
 	request *http.Request
 	body    watchedBody
 	status  int           // Zero until the answer has begun.
 	closing bool          // Whether the connection ends with this answer.
 	delay   time.Duration // How long the connection is left unread after the answer.
+
+	// The other middlewares keep their state here, which spares each a copy of the request.
+	correlationID string
+	entry         Entry
+	ticket        *ticket
 }
 
-type connectionKey struct{}
+type exchangeKey struct{}
 
-func connectionOf(r *http.Request) *connection {
-	return r.Context().Value(connectionKey{}).(*connection)
+// exchangeOf returns an exchange that leads nowhere if there is no [ManageConnection].
+func exchangeOf(ctx context.Context) *exchange {
+	if c, ok := ctx.Value(exchangeKey{}).(*exchange); ok {
+		return c
+	}
+	return &exchange{}
 }
 
 // ManageConnection bounds the time that an answer may take, and makes sure that
@@ -40,17 +50,17 @@ func connectionOf(r *http.Request) *connection {
 // the others rely on it, and its waiting counts in no request's time.
 func ManageConnection(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		c := &connection{ResponseWriter: w, request: r, body: watchedBody{ReadCloser: r.Body}}
-		inner := r.WithContext(context.WithValue(r.Context(), connectionKey{}, c))
+		c := &exchange{ResponseWriter: w, request: r, body: watchedBody{ReadCloser: r.Body}}
+		inner := r.WithContext(context.WithValue(r.Context(), exchangeKey{}, c))
 		inner.Body = &c.body
 		next.ServeHTTP(c, inner)
 		c.linger()
 	})
 }
 
-func (c *connection) Unwrap() http.ResponseWriter { return c.ResponseWriter }
+func (c *exchange) Unwrap() http.ResponseWriter { return c.ResponseWriter }
 
-func (c *connection) WriteHeader(status int) {
+func (c *exchange) WriteHeader(status int) {
 	c.status = status
 	r := c.request
 	if r.ContentLength != 0 && !c.body.finished && (r.Close || r.ContentLength < 0 || r.ContentLength >= discardedByServer) {
@@ -61,7 +71,7 @@ func (c *connection) WriteHeader(status int) {
 	c.ResponseWriter.WriteHeader(status)
 }
 
-func (c *connection) Write(part []byte) (int, error) {
+func (c *exchange) Write(part []byte) (int, error) {
 	if c.status == 0 {
 		c.WriteHeader(http.StatusOK)
 	}
@@ -72,7 +82,7 @@ func (c *connection) Write(part []byte) (int, error) {
 // linger sends the answer at once, and then either delays the next request or
 // discards the rest of the body. Closing on unread bytes resets a connection,
 // and a caller that never sees its refusal retries for ever.
-func (c *connection) linger() {
+func (c *exchange) linger() {
 	if !c.closing && c.delay == 0 {
 		return
 	}

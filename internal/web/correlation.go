@@ -1,7 +1,6 @@
 package web
 
 import (
-	"context"
 	"net/http"
 	"regexp"
 	"strings"
@@ -12,23 +11,19 @@ import (
 // correlationHeader is X-Correlation-ID as net/http spells it.
 const correlationHeader = "X-Correlation-Id"
 
-type correlationKey struct{}
-
 // Correlate gives a request and its answer a correlation ID. It is for tracing
 // only, so a bad one is replaced, never refused.
 func Correlate(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		id := chooseCorrelationID(r.Header)
 		w.Header().Set(correlationHeader, id)
-		next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), correlationKey{}, id)))
+		exchangeOf(r.Context()).correlationID = id
+		next.ServeHTTP(w, r)
 	})
 }
 
 // CorrelationID returns the ID that [Correlate] gave the request.
-func CorrelationID(r *http.Request) string {
-	id, _ := r.Context().Value(correlationKey{}).(string)
-	return id
-}
+func CorrelationID(r *http.Request) string { return exchangeOf(r.Context()).correlationID }
 
 func chooseCorrelationID(header http.Header) string {
 	id := header.Get(correlationHeader)

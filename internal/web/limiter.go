@@ -1,7 +1,6 @@
 package web
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"net/http"
@@ -79,31 +78,32 @@ func (l *Limiter) shareOf(owner string) *capacity {
 	return share.(*capacity)
 }
 
-// Serve runs next if there is a place for the request, and otherwise refuses it at once.
+// Serve runs next if there is a slot for the request, and otherwise refuses it at once.
 func (l *Limiter) Serve(w http.ResponseWriter, r *http.Request, who Claimant, next http.Handler, fail ErrorWriter) {
 	t := &ticket{server: l.server, timeAllowed: l.limits.Deadline, readAt: time.Now()}
 	if who.Shares {
 		t.share = l.shareOf(who.Owner)
 	}
-	places := inFlightOf
+	slots := inFlightOf
 	if who.Waits {
-		places = waitingOf
+		slots = waitingOf
 	}
-	if err := t.take(places, 1); err != nil {
+	if err := t.take(slots, 1); err != nil {
 		l.shed(w, r, err, fail)
 		return
 	}
 	defer func() {
 		t.endTurn()
 		t.releaseTo(0)
-		t.giveBack(places, 1)
+		t.giveBack(slots, 1)
 	}()
 
 	if err := t.reserve(headerMemory(r)); err != nil {
 		fail(w, r, err)
 		return
 	}
-	next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), ticketKey{}, t)))
+	exchangeOf(r.Context()).ticket = t
+	next.ServeHTTP(w, r)
 }
 
 // shed tells each refused caller when its turn to come back is. Its connection
@@ -114,13 +114,13 @@ func (l *Limiter) shed(w http.ResponseWriter, r *http.Request, err error, fail E
 	if queued := -l.refusals.TokensAt(now); queued < refusalsPerSecond*longestRetryAfter.Seconds() {
 		wait = min(wait, l.refusals.ReserveN(now, 1).DelayFrom(now))
 	}
-	connectionOf(r).delay = min(wait, longestDelay)
+	exchangeOf(r.Context()).delay = min(wait, longestDelay)
 	w.Header().Set("Retry-After", strconv.Itoa(max(1, int(math.Ceil(wait.Seconds())))))
 	fail(w, r, err)
 }
 
 func headerMemory(r *http.Request) int {
-	bytes := len(r.RequestURI)
+	bytes := len(r.URL.Path) + len(r.URL.RawQuery)
 	for name, values := range r.Header {
 		for _, value := range values {
 			bytes += len(name) + len(value) + headerLineOverhead

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
 	"net/http"
@@ -20,15 +19,8 @@ type Entry struct {
 	Failure      error // The cause of a 5xx, which is logged but not sent.
 }
 
-type entryKey struct{}
-
-// Log returns the request's entry. Without [Observe] it goes nowhere.
-func Log(r *http.Request) *Entry {
-	if entry, ok := r.Context().Value(entryKey{}).(*Entry); ok {
-		return entry
-	}
-	return &Entry{}
-}
+// Log returns the request's entry.
+func Log(r *http.Request) *Entry { return &exchangeOf(r.Context()).entry }
 
 // An Observation is a finished request. Its Method and Route hold no text that
 // a caller made up, so they are safe as labels of a metric.
@@ -39,69 +31,81 @@ type Observation struct {
 	Outcome       string
 }
 
-type observer struct {
-	logger     *slog.Logger
-	logsAll    bool
-	quietPaths []string
-	causes     recentCauses
-}
-
-// Observe logs each request, and reports it to count. Above the info level, and
-// for quietPaths, it logs only failures. It never logs a body or a query.
+// Observe has httplog write each request's line, and reports the request to count. Above
+// the info level, and for quietPaths, only failures are logged. A body or a query never is.
 func Observe(logger *slog.Logger, quietPaths []string, count func(Observation)) Middleware {
-	o := &observer{logger: logger, logsAll: logger.Enabled(context.Background(), slog.LevelInfo), quietPaths: quietPaths}
-	return func(next http.Handler) http.Handler {
-		observed := http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			entry, start := &Entry{}, time.Now()
-			defer func() { // Deferred, so that an aborted answer is logged too.
-				seen := Observation{r.Method, chi.RouteContext(r.Context()).RoutePattern(), connectionOf(r).status, time.Since(start), entry.Outcome}
-				if seen.Route == "" {
-					seen.Method, seen.Route = "any", "unrouted"
-				}
-				count(seen)
-				o.log(r, entry, seen.Status)
-			}()
-			next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), entryKey{}, entry)))
-		})
-		if !o.logsAll {
-			return observed // httplog would build each line only to drop it.
+	logsAll, causes := logger.Enabled(context.Background(), slog.LevelInfo), new(recentCauses)
+	// Concise keeps out the bodies of errors, which hold orders.
+	logRequests := httplog.Handler(&httplog.Logger{Logger: slog.New(&line{out: logger.Handler()}), Options: httplog.Options{Concise: true}})
+
+	finish := func(r *http.Request, start time.Time) {
+		entry, status := Log(r), exchangeOf(r.Context()).status
+		seen := Observation{r.Method, chi.RouteContext(r.Context()).RoutePattern(), status, time.Since(start), entry.Outcome}
+		if seen.Route == "" {
+			seen.Method, seen.Route = "any", "unrouted"
 		}
-		// Concise keeps out the bodies of errors, which hold orders.
-		logged := httplog.Handler(&httplog.Logger{Logger: logger, Options: httplog.Options{Concise: true}}, quietPaths)(observed)
+		count(seen)
+
+		own := httplog.LogEntry(r.Context()).Handler().(*line)
+		own.failed = entry.Failure != nil && (status != http.StatusServiceUnavailable || causes.isNew(entry.Failure.Error()))
+		if own.wanted = own.failed || logsAll && !slices.Contains(quietPaths, r.URL.Path); own.wanted {
+			own.addEntry(r, entry)
+		}
+	}
+	return func(next http.Handler) http.Handler {
+		logged := logRequests(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			defer finish(r, time.Now()) // Deferred, so that an aborted answer is logged too.
+			next.ServeHTTP(w, r)
+		}))
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			// httplog logs RequestURI, whose query may hold a token or a customer's name.
-			withoutQuery := *r
-			withoutQuery.RequestURI = r.URL.EscapedPath()
-			logged.ServeHTTP(w, &withoutQuery)
+			// httplog logs RequestURI, whose query may hold a token or a customer's name. The request is ManageConnection's copy.
+			r.RequestURI = r.URL.EscapedPath()
+			logged.ServeHTTP(w, r)
 		})
 	}
 }
 
-func (o *observer) log(r *http.Request, entry *Entry, status int) {
-	cause := ""
-	if entry.Failure != nil && (status != http.StatusServiceUnavailable || o.causes.isNew(entry.Failure.Error())) {
-		cause = entry.Failure.Error()
-	}
-	hasLine := o.logsAll && !slices.Contains(o.quietPaths, r.URL.Path)
-	if !hasLine && cause == "" {
-		return
-	}
+// A line is the [slog.Handler] of one request. It collects attributes without
+// formatting them, so that a line which turns out to be unwanted costs little.
+type line struct {
+	out            slog.Handler
+	attrs          []slog.Attr
+	wanted, failed bool
+}
 
-	var fields []slog.Attr
-	for _, field := range [][2]string{
-		{"correlationId", CorrelationID(r)}, {"traceId", traceID(r.Header)}, {"owner", entry.Owner}, {"actor", entry.Actor},
-		{"idempotencyKey", entry.Key}, {"outcome", entry.Outcome}, {"error", cause},
-	} {
-		if field[1] != "" {
-			fields = append(fields, slog.String(field[0], field[1]))
+func (l *line) addEntry(r *http.Request, entry *Entry) {
+	add := func(name, value string) {
+		if value != "" {
+			l.attrs = append(l.attrs, slog.String(name, value))
 		}
 	}
-	if hasLine {
-		httplog.LogEntrySetField(r.Context(), "", slog.GroupValue(fields...))
-		return
+	add("correlationId", CorrelationID(r))
+	add("traceId", traceID(r.Header))
+	add("owner", entry.Owner)
+	add("actor", entry.Actor)
+	add("idempotencyKey", entry.Key)
+	add("outcome", entry.Outcome)
+	if l.failed {
+		add("error", entry.Failure.Error())
 	}
-	request := []slog.Attr{slog.String("method", r.Method), slog.String("path", r.URL.Path), slog.Int("status", cmp.Or(status, http.StatusInternalServerError))}
-	o.logger.LogAttrs(r.Context(), slog.LevelError, "request failed", append(request, fields...)...)
+}
+
+func (l *line) Enabled(context.Context, slog.Level) bool { return l.wanted }
+
+func (l *line) WithAttrs(attrs []slog.Attr) slog.Handler {
+	const room = 8 // For what addEntry appends.
+	all := append(append(make([]slog.Attr, 0, max(room, len(l.attrs)+len(attrs))), l.attrs...), attrs...)
+	return &line{l.out, all, l.wanted, l.failed}
+}
+
+func (l *line) WithGroup(name string) slog.Handler { return l.out.WithAttrs(l.attrs).WithGroup(name) }
+
+func (l *line) Handle(ctx context.Context, record slog.Record) error {
+	if l.failed {
+		record.Level = slog.LevelError // Also for an export that was cut off after its 200.
+	}
+	record.AddAttrs(l.attrs...)
+	return l.out.Handle(ctx, record)
 }
 
 // recentCauses keeps an outage from filling the log, since every request then

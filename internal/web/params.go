@@ -36,7 +36,7 @@ func CanonicalPath(r *http.Request) string {
 }
 
 // A Query is a request's parameters, and what is wrong with them. An empty
-// parameter is the same as none.
+// parameter is the same as none, except to [Query.Has].
 type Query struct {
 	values map[string]string
 	Faults Faults
@@ -53,13 +53,13 @@ func ReadQuery(r *http.Request, known ...string) *Query {
 		_, repeated := q.values[name]
 		switch {
 		case len(known) == 0:
-			q.Refuse(cmp.Or(name, pair), "This route takes no parameters. Remove it.")
+			q.AddFault(cmp.Or(name, pair), "This route takes no parameters. Remove it.")
 		case !slices.Contains(known, name):
-			q.Refuse(cmp.Or(name, pair), "There is no such parameter. Use one of: "+strings.Join(known, ", ")+".")
+			q.AddFault(cmp.Or(name, pair), "There is no such parameter. Use one of: "+strings.Join(known, ", ")+".")
 		case repeated:
-			q.Refuse(name, "Send it once.")
+			q.AddFault(name, "Send it once.")
 		case err != nil:
-			q.Refuse(name, "Percent-encode the value; write % as %25.")
+			q.AddFault(name, "Percent-encode the value; write % as %25.")
 		case q.values == nil:
 			q.values = map[string]string{name: value}
 		default:
@@ -69,11 +69,17 @@ func ReadQuery(r *http.Request, known ...string) *Query {
 	return q
 }
 
-// Refuse adds a fault.
-func (q *Query) Refuse(name, detail string) {
+// AddFault adds a fault.
+func (q *Query) AddFault(name, detail string) {
 	if len(q.Faults) < MaxFaults {
 		q.Faults = append(q.Faults, AtParameter(name, detail))
 	}
+}
+
+// Has reports whether a parameter was sent, even if it is empty.
+func (q *Query) Has(name string) bool {
+	_, sent := q.values[name]
+	return sent
 }
 
 // Get returns a parameter as it was sent.
@@ -83,7 +89,7 @@ func (q *Query) Get(name string) string { return q.values[name] }
 func (q *Query) Checked(name string, valid func(string) bool, rule string) string {
 	value := q.values[name]
 	if value != "" && !valid(value) {
-		q.Refuse(name, rule)
+		q.AddFault(name, rule)
 	}
 	return value
 }
@@ -101,7 +107,7 @@ func (q *Query) Int(name string, least, most, byDefault int) int {
 	}
 	n, err := strconv.Atoi(q.values[name])
 	if err != nil || n < least || n > most {
-		q.Refuse(name, fmt.Sprintf("Must be a whole number from %d to %d.", least, most))
+		q.AddFault(name, fmt.Sprintf("Must be a whole number from %d to %d.", least, most))
 	}
 	return n
 }

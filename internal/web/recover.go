@@ -21,7 +21,7 @@ func Recover(fail ErrorWriter) Middleware {
 					panic(cause)
 				}
 				err := fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-				if connectionOf(r).status != 0 {
+				if exchangeOf(r.Context()).status != 0 {
 					Abort(r, err)
 				}
 				fail(w, r, err)

@@ -37,7 +37,7 @@ var DefaultConnectionLimits = ConnectionLimits{Connections: 16_384, HeaderMemory
 
 // NewServer returns a server with time limits, and the listener that it must serve.
 func NewServer(handler http.Handler, tcp *net.TCPListener, limits ConnectionLimits) (*http.Server, net.Listener) {
-	l := &listener{TCPListener: tcp, places: semaphore.NewWeighted(int64(limits.Connections)), headers: headerBudget{free: limits.HeaderMemory}}
+	l := &listener{TCPListener: tcp, slots: semaphore.NewWeighted(int64(limits.Connections)), headers: headerBudget{free: limits.HeaderMemory}}
 	l.open, l.markClosed = context.WithCancel(context.Background())
 	return &http.Server{
 		Handler:           handler,
@@ -53,19 +53,19 @@ func NewServer(handler http.Handler, tcp *net.TCPListener, limits ConnectionLimi
 // CloseWrite, which net/http needs to deliver a 431.
 type listener struct {
 	*net.TCPListener
-	places     *semaphore.Weighted
+	slots      *semaphore.Weighted
 	headers    headerBudget
 	open       context.Context
 	markClosed context.CancelFunc
 }
 
 func (l *listener) Accept() (net.Conn, error) {
-	if l.places.Acquire(l.open, 1) != nil {
+	if l.slots.Acquire(l.open, 1) != nil {
 		return nil, net.ErrClosed
 	}
 	tcp, err := l.AcceptTCP()
 	if err != nil {
-		l.places.Release(1)
+		l.slots.Release(1)
 		return nil, err
 	}
 	return &meteredConn{TCPConn: tcp, listener: l}, nil
@@ -99,7 +99,7 @@ func (c *meteredConn) enter(state http.ConnState) {
 	}
 	c.headerMemory = 0
 	if state == http.StateClosed || state == http.StateHijacked {
-		c.listener.places.Release(1)
+		c.listener.slots.Release(1)
 	}
 }
 

@@ -7,9 +7,6 @@ import (
 	"golang.org/x/sync/semaphore"
 )
 
-// DefaultDeadline leaves a second of the six in which a request is answered.
-const DefaultDeadline = 5 * time.Second
-
 // A ticket is what one admitted request holds. Only that request's goroutine
 // uses it. A nil ticket, outside a [Limiter], allows everything.
 type ticket struct {
@@ -21,12 +18,7 @@ type ticket struct {
 	timeAllowed time.Duration
 }
 
-type ticketKey struct{}
-
-func ticketOf(ctx context.Context) *ticket {
-	t, _ := ctx.Value(ticketKey{}).(*ticket)
-	return t
-}
+func ticketOf(ctx context.Context) *ticket { return exchangeOf(ctx).ticket }
 
 // A resource picks one of a capacity's limits.
 type resource func(*capacity) *semaphore.Weighted
@@ -82,13 +74,15 @@ func (t *ticket) releaseTo(bytes int) {
 // is an [ErrOverloaded].
 func Reserve(ctx context.Context, bytes int) error { return ticketOf(ctx).reserve(bytes) }
 
-// Scoped runs work, and then releases the memory that it reserved. It suits one
-// page of a long answer.
-func Scoped(ctx context.Context, work func() error) error {
-	if t := ticketOf(ctx); t != nil {
-		defer t.releaseTo(t.bytes)
+// Scope returns a function that releases the memory which was reserved after this
+// call. It suits one page of a long answer.
+func Scope(ctx context.Context) (release func()) {
+	t := ticketOf(ctx)
+	if t == nil {
+		return func() {}
 	}
-	return work()
+	held := t.bytes
+	return func() { t.releaseTo(held) }
 }
 
 // takeTurn waits until none of the owner's other large bodies is being worked
@@ -112,26 +106,4 @@ func (t *ticket) endTurn() {
 		t.share.largeBodies.Release(1)
 		t.hasTurn = false
 	}
-}
-
-// Deadline returns when the request's work must end.
-func Deadline(ctx context.Context) time.Time {
-	if t := ticketOf(ctx); t != nil {
-		return t.readAt.Add(t.timeAllowed)
-	}
-	return time.Now().Add(DefaultDeadline)
-}
-
-// RestartDeadline gives the request its time anew: after its body has arrived,
-// after it has waited on purpose, or for the next page of a long answer.
-func RestartDeadline(ctx context.Context) {
-	if t := ticketOf(ctx); t != nil {
-		t.readAt = time.Now()
-	}
-}
-
-// WorkContext ends at the request's [Deadline], but not when its caller hangs
-// up. That would cost the store a connection, or stop a commit half-way.
-func WorkContext(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithDeadline(context.WithoutCancel(ctx), Deadline(ctx))
 }

@@ -29,7 +29,8 @@ type Store struct {
 type owner struct {
 	events  []*store.Event // By position, each with its document.
 	orders  map[string]*order
-	created []*order // Oldest first.
+	created []*order      // Oldest first.
+	ledger  []store.Entry // In the order of commit.
 }
 
 type order struct {
@@ -75,7 +76,7 @@ func (s *Store) Lookup(_ context.Context, key idempotency.Key) (idempotency.Reco
 	}
 	found := r.Record
 	if r.revision != nil {
-		found.Response.Body = store.Answer(r.revision.Document)
+		found.Response.Body = store.OrderBody(r.revision.Document)
 	}
 	return found, true, nil
 }
@@ -87,8 +88,8 @@ func (s *Store) Commit(_ context.Context, r idempotency.Record, change store.Cha
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	hasKey, o := r.Key.Name != "", s.owner(r.Key.Owner)
-	if hasKey && !s.Now().Before(r.ExpiresAt) {
+	o := s.owner(r.Key.Owner)
+	if !s.Now().Before(r.ExpiresAt) {
 		return false, store.ErrLate
 	}
 	if s.liveRecord(r.Key) != nil || !change.IsZero() && o.revisionOf(change.After.ID) != change.From() {
@@ -103,9 +104,7 @@ func (s *Store) Commit(_ context.Context, r idempotency.Record, change store.Cha
 		}
 		s.owners[r.Key.Owner] = o
 	}
-	if hasKey {
-		s.addRecord(stored)
-	}
+	s.addRecord(stored)
 	return true, nil
 }
 
@@ -140,6 +139,10 @@ func (o *owner) apply(r idempotency.Record, change store.Change) (*store.Event, 
 		}
 		event.OrderID = id
 		o.events, changed.revisions = append(o.events, event), append(changed.revisions, event)
+		for i, entry := range revision.Entries {
+			entry.OrderID, entry.Currency, entry.Country, entry.Reference = id, strings.Clone(entry.Currency), strings.Clone(entry.Country), strings.Clone(entry.Reference)
+			o.ledger = append(o.ledger, store.Entry{Entry: entry, Key: store.EntryKey{At: entry.At, Position: event.Position, Number: int64(i)}})
+		}
 	}
 	changed.date = change.After.Date()
 	return changed.latest(), nil
@@ -147,6 +150,9 @@ func (o *owner) apply(r idempotency.Record, change store.Change) (*store.Event, 
 
 func (s *Store) addRecord(r *record) {
 	s.records[r.Key] = r
+	if r.ExpiresAt.Equal(idempotency.Never) {
+		return
+	}
 	// Records come in nearly the order in which they expire.
 	at := len(s.byExpiry)
 	for at > 0 && s.byExpiry[at-1].ExpiresAt.After(r.ExpiresAt) {
@@ -173,6 +179,9 @@ func (s *Store) Sweep(_ context.Context, limit int) (int, error) {
 
 // Scrub implements [store.Store]. Here an erasure's commit has done all the work.
 func (*Store) Scrub(context.Context) (bool, error) { return false, nil }
+
+// OldestErasure implements [store.Store].
+func (*Store) OldestErasure(context.Context) (time.Time, error) { return time.Time{}, nil }
 
 // Ping implements [store.Store].
 func (*Store) Ping(context.Context) error { return nil }

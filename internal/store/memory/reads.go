@@ -3,24 +3,26 @@ package memory
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"onceward/internal/orders"
+	"onceward/internal/search"
 	"onceward/internal/store"
 )
 
 // Order implements [store.Store].
-func (s *Store) Order(_ context.Context, owner, id string) ([]byte, error) {
+func (s *Store) Order(_ context.Context, owner, id string) (store.Current, error) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	if found := s.owner(owner).orders[id]; found != nil {
-		return found.latest().Document, nil
+		return store.Current{Document: found.latest().Document}, nil
 	}
-	return nil, nil
+	return store.Current{}, nil
 }
 
 // DurableOrder implements [store.Store].
-func (s *Store) DurableOrder(ctx context.Context, owner, id string) ([]byte, error) {
+func (s *Store) DurableOrder(ctx context.Context, owner, id string) (store.Current, error) {
 	return s.Order(ctx, owner, id)
 }
 
@@ -58,7 +60,13 @@ func (s *Store) Orders(_ context.Context, q store.OrderQuery) (page []store.List
 		if err != nil {
 			return nil, false, err
 		}
-		if !matches(&order, q.OrderFilter) {
+		customers := []orders.Customer{order.Customer}
+		if q.Former {
+			if customers, err = s.everyCustomer(q.Owner, order.ID); err != nil {
+				return nil, false, err
+			}
+		}
+		if !matches(&order, customers, q.OrderFilter) {
 			continue
 		}
 		sizes = append(sizes, len(candidate.Document))
@@ -78,7 +86,7 @@ func (s *Store) Orders(_ context.Context, q store.OrderQuery) (page []store.List
 
 // candidates returns the orders that come after the page before, in the list's order.
 func (s *Store) candidates(q store.OrderQuery) (found []store.Listed) {
-	newestFirst := func(a, b store.Place) int {
+	newestFirst := func(a, b store.ListKey) int {
 		if q.Dates != nil && a.Date != b.Date {
 			return cmp.Compare(b.Date, a.Date)
 		}
@@ -86,27 +94,38 @@ func (s *Store) candidates(q store.OrderQuery) (found []store.Listed) {
 	}
 	s.mu.RLock()
 	for _, o := range slices.Backward(s.owner(q.Owner).created) {
-		place := store.Place{Date: o.date, Position: o.revisions[0].Position}
-		if q.After == (store.Place{}) || newestFirst(q.After, place) < 0 {
-			found = append(found, store.Listed{Place: place, Document: o.latest().Document})
+		key := store.ListKey{Date: o.date, Position: o.revisions[0].Position}
+		if q.After == (store.ListKey{}) || newestFirst(q.After, key) < 0 {
+			found = append(found, store.Listed{ListKey: key, Document: o.latest().Document})
 		}
 	}
 	s.mu.RUnlock()
-	slices.SortFunc(found, func(a, b store.Listed) int { return newestFirst(a.Place, b.Place) })
+	slices.SortFunc(found, func(a, b store.Listed) int { return newestFirst(a.ListKey, b.ListKey) })
 	return found
 }
 
-func matches(o *orders.Order, f store.OrderFilter) bool {
-	if len(f.Words) > 0 {
-		held := orders.Words(o.SearchTexts()...)
-		if slices.ContainsFunc(f.Words, func(word string) bool { return !slices.Contains(held, word) }) {
-			return false
+// everyCustomer returns the customer of each of an order's revisions.
+func (s *Store) everyCustomer(owner, id string) (customers []orders.Customer, err error) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	for _, revision := range s.revisions(owner, id) {
+		order, err := orders.Decode(revision.Document)
+		if err != nil {
+			return nil, err
 		}
+		customers = append(customers, order.Customer)
 	}
+	return customers, nil
+}
+
+func matches(o *orders.Order, customers []orders.Customer, f store.OrderFilter) bool {
+	hasID := func(c orders.Customer) bool { return search.CustomerID(c.ID) == f.CustomerID }
+	hasEmail := func(c orders.Customer) bool { return search.Email(c.Email) == f.Email }
 	return (f.Status == "" || o.Status == f.Status) &&
-		(f.CustomerID == "" || o.Customer.ID == f.CustomerID) &&
-		(f.Email == "" || orders.FoldCase(o.Customer.Email) == orders.FoldCase(f.Email)) &&
-		(f.Dates == nil || f.Dates.From <= o.Date() && o.Date() < f.Dates.To)
+		(f.CustomerID == "" || slices.ContainsFunc(customers, hasID)) &&
+		(f.Email == "" || slices.ContainsFunc(customers, hasEmail)) &&
+		(f.Dates == nil || f.Dates.From <= o.Date() && o.Date() < f.Dates.To) &&
+		(f.Words == nil || f.Words.Matches(search.TextsOf(o).Words()))
 }
 
 // Events implements [store.Store].
@@ -148,4 +167,34 @@ func (s *Store) LastPositions(_ context.Context, owners []string) (map[string]in
 		}
 	}
 	return positions, nil
+}
+
+// Entries implements [store.Store] by reading all of the owner's.
+func (s *Store) Entries(_ context.Context, q store.EntryQuery) (page []store.Entry, err error) {
+	compare := func(a, b store.EntryKey) int {
+		return cmp.Or(cmp.Compare(a.At, b.At), cmp.Compare(a.Position, b.Position), cmp.Compare(a.Number, b.Number))
+	}
+	s.mu.RLock()
+	all := s.owner(q.Owner).ledger // Entries are only ever appended.
+	s.mu.RUnlock()
+	var found []*store.Entry
+	for i := range all {
+		e := &all[i]
+		if compare(e.Key, q.Start()) > 0 && e.At < q.Dates.To && e.RecordedAt < q.RecordedBefore && e.Key.Position <= q.Through &&
+			(q.OrderID == "" || e.OrderID == q.OrderID) {
+			found = append(found, e)
+		}
+	}
+	slices.SortFunc(found, func(a, b *store.Entry) int { return compare(a.Key, b.Key) })
+	for _, e := range found[:min(len(found), q.Limit)] {
+		page = append(page, *e)
+	}
+	return page, nil
+}
+
+// Owners implements [store.Store].
+func (s *Store) Owners(context.Context) ([]string, error) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return slices.Sorted(maps.Keys(s.owners)), nil
 }

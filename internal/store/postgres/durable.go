@@ -1,7 +1,7 @@
 package postgres
 
 import (
-	"strings"
+	"errors"
 
 	"github.com/jackc/pgx/v5/pgconn"
 )
@@ -15,17 +15,15 @@ import (
 const durableCommit = `set_config('client_min_messages', 'warning', true),
 	CASE WHEN current_setting('synchronous_commit') IN ('off', 'local') THEN set_config('synchronous_commit', 'on', true) END`
 
-// proof makes a read write to the log, so that its commit waits for the standby.
-// The log is sequential, so the standby then has every row that was read. It runs
-// only if the read finds a row and there is a synchronous standby.
+// proof makes a read write to the WAL, so that its commit waits for the standby.
+// The WAL is sequential, so the standby then has every row that was read. It runs
+// only if the read finds a row and there is a synchronous standby. It is a
+// column of the read, since another statement could reach another server.
 const proof = `(SELECT CASE WHEN current_setting('synchronous_standby_names') <> ''
 	THEN concat(pg_logical_emit_message(true, 'onceward', ''), ` + durableCommit + `) END)`
 
-// withProof adds the proof to a statement as its first column. On another
-// connection it could reach another server, and would prove nothing.
-func withProof(sql string, dest []any) (string, []any) {
-	return strings.Replace(sql, "SELECT ", "SELECT "+proof+", ", 1), append([]any{nil}, dest...)
-}
+// errUnproved is a bug: a read that a caller relies on could show what a failover then loses.
+var errUnproved = errors.New("a statement that must prove durability lacks the proof")
 
 const waitWasCancelled = "onceward.waitWasCancelled"
 

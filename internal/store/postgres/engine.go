@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -19,38 +20,39 @@ import (
 // An engine implements [sqlstore.Engine].
 type engine struct {
 	config    *pgx.ConnConfig
-	pools     map[*sqlstore.Lane]*pgxpool.Pool
+	options   sqlstore.Options
+	pools     map[*sqlstore.Pool]*pgxpool.Pool
 	contended contendedOwners // Only the holder of the one writing connection uses it.
 }
 
-// The engine's own lanes.
+// The engine's own pools.
 var (
-	writing = &sqlstore.Lane{Connections: 1, Prepares: true}
-	probing = &sqlstore.Lane{Connections: 2}
+	writing = &sqlstore.Pool{Connections: 1, Prepares: true}
+	probing = &sqlstore.Pool{Connections: 2}
 )
 
-func newEngine(ctx context.Context, config *pgxpool.Config) (e *engine, err error) {
-	e = &engine{config: config.ConnConfig, pools: map[*sqlstore.Lane]*pgxpool.Pool{}, contended: contendedOwners{}}
-	for _, lane := range append([]*sqlstore.Lane{writing, probing}, sqlstore.Lanes...) {
+func newEngine(ctx context.Context, config *pgxpool.Config, options sqlstore.Options) (e *engine, err error) {
+	e = &engine{config: config.ConnConfig, options: options, pools: map[*sqlstore.Pool]*pgxpool.Pool{}, contended: contendedOwners{}}
+	for _, pool := range append([]*sqlstore.Pool{writing, probing}, sqlstore.Pools...) {
 		own := config.Copy()
-		if lane.Connections > 0 {
-			own.MaxConns, own.MinConns, own.MinIdleConns = int32(lane.Connections), 0, 0
+		if pool.Connections > 0 {
+			own.MaxConns, own.MinConns, own.MinIdleConns = int32(pool.Connections), 0, 0
 		}
-		if lane.Prepares {
+		if pool.Prepares {
 			own.AfterConnect = allowPreparing
 		}
-		if e.pools[lane], err = pgxpool.NewWithConfig(ctx, own); err != nil {
+		if e.pools[pool], err = pgxpool.NewWithConfig(ctx, own); err != nil {
 			return nil, err
 		}
 	}
 	return e, nil
 }
 
-// withConn runs use on one of a lane's connections. If that broke and use says
+// withConn runs use on one of a pool's connections. If that broke and use says
 // that it may be repeated, it runs once more on a new one.
-func (e *engine) withConn(ctx context.Context, lane *sqlstore.Lane, use func(*pgx.Conn) (repeatable bool, err error)) error {
+func (e *engine) withConn(ctx context.Context, pool *sqlstore.Pool, use func(*pgx.Conn) (repeatable bool, err error)) error {
 	for first := true; ; first = false {
-		pooled, err := e.pools[lane].Acquire(ctx)
+		pooled, err := e.pools[pool].Acquire(ctx)
 		if err != nil {
 			return err
 		}
@@ -58,14 +60,14 @@ func (e *engine) withConn(ctx context.Context, lane *sqlstore.Lane, use func(*pg
 		err = classify(pooled.Conn(), err)
 		broke := pooled.Conn().IsClosed()
 		if broke {
-			pooled.Hijack() // The pool would keep its place for as long as it takes to close.
+			pooled.Hijack() // The pool would keep its slot for as long as it takes to close.
 		} else {
 			pooled.Release()
 		}
 
 		// After a restart or a failover every connection is dead, or leads to the
 		// wrong server. A list that merely took too long says nothing about that.
-		slowList := lane == sqlstore.ListReads && ctx.Err() != nil
+		slowList := pool == sqlstore.ListReads && ctx.Err() != nil
 		if broke && !slowList || errors.Is(err, store.ErrReadOnly) {
 			for _, pool := range e.pools {
 				pool.Reset()
@@ -87,28 +89,42 @@ func classify(conn *pgx.Conn, err error) error {
 	if takeCancelledWait(conn.PgConn()) {
 		return store.ErrNoStandby
 	}
-	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	failure, ok := errors.AsType[*pgconn.PgError](err)
 	switch {
-	case !ok || refusal.SeverityUnlocalized != "ERROR" && refusal.Code != "53100":
+	case !ok || failure.SeverityUnlocalized != "ERROR" && failure.Code != "53100":
 		return err
-	case refusal.Code == "53100":
+	case failure.Code == "53100":
 		return fmt.Errorf("%w (%w)", store.ErrNoRoom, err)
-	case refusal.Code == "25006":
+	case failure.Code == "42501":
+		return fmt.Errorf("%w; it needs its tables, and EXECUTE on the function pg_logical_emit_message: grant what this names (%w)", store.ErrPrivilege, err)
+	case failure.Code == "XX001", failure.Code == "XX002":
+		return fmt.Errorf("%w (%w)", store.ErrDamaged, err)
+	case failure.Code == "25006":
 		return fmt.Errorf("%w (%w)", store.ErrReadOnly, err)
-	case refusal.Code == "55P03":
-		return fmt.Errorf("%w (%w: %w)", sqlstore.ErrLocked, sqlstore.ErrRefused, err)
-	case slices.Contains(unrelatedClasses, refusal.Code[:2]):
+	case failure.Code == "55P03":
+		return fmt.Errorf("%w (%w: %w)", sqlstore.ErrLocked, sqlstore.ErrRejected, err)
+	case slices.Contains(unrelatedClasses, failure.Code[:2]):
 		return err
 	default:
-		return fmt.Errorf("%w: %w", sqlstore.ErrRefused, err)
+		return fmt.Errorf("%w: %w", sqlstore.ErrRejected, err)
 	}
 }
 
-func (e *engine) Query(ctx context.Context, lane *sqlstore.Lane, q sqlstore.Query) error {
-	if lane.Proves {
-		q.SQL, q.Dest = withProof(q.SQL, q.Dest)
+func (e *engine) Dialect() sqlstore.Dialect {
+	return sqlstore.Dialect{
+		Proof: proof,
+		Positions: func(list string) string {
+			return "SELECT unnest(string_to_array(" + list + ", ',')::bigint[]) AS position"
+		},
+		ListConnections: int(e.pools[sqlstore.ListReads].Config().MaxConns),
 	}
-	return e.withConn(ctx, lane, func(conn *pgx.Conn) (repeatable bool, err error) {
+}
+
+func (e *engine) Query(ctx context.Context, pool *sqlstore.Pool, q sqlstore.Query) error {
+	if pool.Proves && !strings.Contains(q.SQL, proof) {
+		return errUnproved
+	}
+	return e.withConn(ctx, pool, func(conn *pgx.Conn) (repeatable bool, err error) {
 		if err := prepareIfAllowed(ctx, conn, q.SQL); err != nil {
 			return true, err
 		}
@@ -118,11 +134,11 @@ func (e *engine) Query(ctx context.Context, lane *sqlstore.Lane, q sqlstore.Quer
 	})
 }
 
-func (e *engine) LookUp(ctx context.Context, lane *sqlstore.Lane, l sqlstore.Lookup) error {
+func (e *engine) LookUp(ctx context.Context, pool *sqlstore.Pool, l sqlstore.Lookup) error {
 	if len(l.Keys) == 0 {
 		return nil
 	}
-	return e.Query(ctx, lane, asQuery(l))
+	return e.Query(ctx, pool, asQuery(l))
 }
 
 // The idle timeout ends the transaction of a frozen replica. The lock timeout is
@@ -130,20 +146,28 @@ func (e *engine) LookUp(ctx context.Context, lane *sqlstore.Lane, l sqlstore.Loo
 const writeSettings = `SELECT set_config('idle_in_transaction_session_timeout', '3s', true),
 	set_config('lock_timeout', '100ms', true), set_config('statement_timeout', '5s', true), ` + durableCommit
 
+const writeSettingsColumns = 5
+
 // Write takes two round trips for a batch: one to lock and read, one to write
 // and commit. After a lock timeout it tries once more, and then skips the locked owners.
 func (e *engine) Write(ctx context.Context, work func(sqlstore.Tx) error) error {
 	write := func(conn *pgx.Conn) (repeatable bool, err error) {
 		t := &tx{ctx: ctx, conn: conn, contended: e.contended}
-		err = t.run(writeSettings, work)
+		err = t.run(e.stateQuery(writeSettings, writeSettingsColumns), work)
 		return !t.sentCommit, err
 	}
 	err := e.withConn(ctx, writing, write)
 	if errors.Is(err, sqlstore.ErrLocked) {
 		err = e.withConn(ctx, writing, write)
 	}
+	if errors.Is(err, errRestored) { // The batch was decided without the mark, so it still fails.
+		err = errors.Join(err, e.withConn(ctx, probing, func(conn *pgx.Conn) (bool, error) { return false, noticeRestore(ctx, conn, e.options) }))
+	}
 	return err
 }
+
+// lockWriters stops every commit, since each locks a row of this table.
+const lockWriters = "LOCK onceward_feed_owners IN EXCLUSIVE MODE"
 
 func (e *engine) Load(ctx context.Context, work func(sqlstore.Tx) error) error {
 	conn, err := pgx.ConnectConfig(ctx, e.config)
@@ -152,7 +176,7 @@ func (e *engine) Load(ctx context.Context, work func(sqlstore.Tx) error) error {
 	}
 	defer func() { _ = conn.Close(ctx) }()
 	return load(ctx, conn, func(tx sqlstore.Tx) error {
-		tx.Exec("LOCK onceward_owners IN EXCLUSIVE MODE") // Every commit locks a row of it.
+		tx.Exec(lockWriters)
 		err := work(tx)
 		if err == nil {
 			tx.Exec(analyze)
@@ -167,7 +191,7 @@ func (e *engine) Sweep(ctx context.Context, now time.Time, limit int) (swept int
 	err = e.Query(ctx, sqlstore.ListReads, sqlstore.Query{
 		SQL: `WITH swept AS (
 				DELETE FROM onceward_keys WHERE expires_at <= $1 AND ctid = ANY (ARRAY (
-					SELECT ctid FROM onceward_keys WHERE expires_at <= $1 ORDER BY expires_at LIMIT $2 FOR UPDATE SKIP LOCKED))
+					SELECT ctid FROM onceward_keys WHERE expires_at <= $1 AND ` + sqlstore.Expiring + ` ORDER BY expires_at LIMIT $2 FOR UPDATE SKIP LOCKED))
 				RETURNING 1)
 			SELECT count(*), set_config('synchronous_commit', 'local', true) FROM swept`, // Losing a sweep loses nothing.
 		Args: sqlstore.Row{now.UnixMicro(), limit}, Dest: []any{&swept, nil},
@@ -184,17 +208,22 @@ const standbyTimeout = 1500 * time.Millisecond
 func (e *engine) Ping(ctx context.Context) error {
 	return e.withConn(ctx, probing, func(conn *pgx.Conn) (repeatable bool, err error) {
 		var readOnly, hasStandby bool
-		err = conn.QueryRow(ctx, `SELECT current_setting('transaction_read_only')::boolean, current_setting('synchronous_standby_names') <> '',
-			(SELECT 1 FROM onceward_owners LIMIT 1)`).Scan(&readOnly, &hasStandby, nil)
+		var now time.Time
+		err = conn.QueryRow(ctx, `SELECT clock_timestamp(), current_setting('transaction_read_only')::boolean, current_setting('synchronous_standby_names') <> '',
+			(SELECT 1 FROM onceward_feed_owners LIMIT 1)`).Scan(&now, &readOnly, &hasStandby, nil)
 		if readOnly {
 			return false, store.ErrReadOnly
 		}
-		if err != nil || !hasStandby {
+		if err != nil {
 			return true, err
 		}
+		if err := e.compareClock(now); err != nil {
+			return false, err
+		}
+		// The proof runs even without a standby, since every look-up needs the privilege to run it.
 		ctx, cancel := context.WithTimeout(ctx, standbyTimeout)
 		defer cancel()
-		if _, err = conn.Exec(ctx, "SELECT "+proof); err != nil && ctx.Err() != nil {
+		if _, err = conn.Exec(ctx, "SELECT "+proof); err != nil && hasStandby && ctx.Err() != nil {
 			err = store.ErrNoStandby
 		}
 		return false, err

@@ -2,9 +2,12 @@ package postgres
 
 import (
 	"context"
+	"embed"
+	"errors"
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"onceward/internal/store/sqlstore"
 )
@@ -34,58 +37,62 @@ func readFormat(ctx context.Context, conn *pgx.Conn) (format int64, err error) {
 	return format, err
 }
 
-var dialect = sqlstore.Dialect{
-	Types:         map[sqlstore.Type]string{sqlstore.Text: `text COLLATE "C" NOT NULL`, sqlstore.Integer: "bigint NOT NULL", sqlstore.Bytes: "bytea"},
-	Suffix:        func(*sqlstore.Table) string { return "" },
-	GuidesPlanner: true,
-}
+//go:embed migrations
+var migrations embed.FS
 
 // lockSpace is the first half of Onceward's advisory locks. It spells "ONCE".
 const lockSpace = "1330529093"
 
+// releasedWriters locks each earlier format's tables. Its writers lock the first
+// of them first, so this order cannot deadlock with them.
+var releasedWriters = map[int64]string{
+	1: "LOCK owners, requests, orders, events",
+	2: "LOCK onceward_owners, onceward_keys, onceward_orders, onceward_revisions, onceward_erasures, onceward_words",
+}
+
 // migrate brings the database to the current format, in one transaction.
-func migrate(ctx context.Context, conn *pgx.Conn, format int64, options sqlstore.Options) error {
+func migrate(ctx context.Context, conn *pgx.Conn, format int64, options sqlstore.Options) (err error) {
 	if format == sqlstore.Format {
 		return nil
 	}
-	err := load(ctx, conn, func(tx sqlstore.Tx) error {
-		tx.Exec("SELECT pg_advisory_xact_lock(" + lockSpace + "::bigint)")
-		if err := tx.Flush(); err != nil {
+	// A released replica's read can take its tables in another order, and PostgreSQL may then end this transaction.
+	const deadlock, tries = "40P01", 10
+	for range tries {
+		err = load(ctx, conn, func(tx sqlstore.Tx) (err error) {
+			format, err = migrateInTurn(ctx, conn, tx, options)
 			return err
+		})
+		if failure, ok := errors.AsType[*pgconn.PgError](err); !ok || failure.Code != deadlock {
+			break
 		}
-		// Another replica may have done it while this one waited for the lock.
-		format, err := readFormat(ctx, conn)
-		if err != nil || format == sqlstore.Format {
-			return err
-		}
-		tx.Exec("CREATE TABLE onceward_migrations (version_id bigint PRIMARY KEY, applied_at timestamptz NOT NULL DEFAULT now())")
-		tx.Exec("INSERT INTO onceward_migrations (version_id) VALUES ($1)", sqlstore.Format)
-		sqlstore.CreateTables(tx, dialect)
-		createWordIndex(tx)
-		if format == 0 {
-			return nil
-		}
-		return upgrade(ctx, tx, options)
-	})
+	}
 	if err != nil {
 		return fmt.Errorf("it could not be brought to format %d, and nothing is lost: %w", sqlstore.Format, err)
 	}
+	if format == 0 {
+		options.Created()
+	}
 	return nil
 }
 
-func upgrade(ctx context.Context, tx sqlstore.Tx, options sqlstore.Options) error {
-	// Format 1's writers lock owners first, so this order cannot deadlock with them.
-	tx.Exec("LOCK owners, requests, orders, events")
-	tx.Exec("SET LOCAL enable_seqscan = off") // The old tables may have no statistics.
-	if err := sqlstore.Upgrade(ctx, tx, options); err != nil {
-		return err
+// migrateInTurn returns the format that it found. Another replica may have done the work while it waited.
+func migrateInTurn(ctx context.Context, conn *pgx.Conn, tx sqlstore.Tx, options sqlstore.Options) (int64, error) {
+	tx.Exec("SELECT pg_advisory_xact_lock(" + lockSpace + "::bigint)")
+	if err := tx.Flush(); err != nil {
+		return 0, err
 	}
-	tx.Exec("DROP TABLE owners")
-	// Format 1's release reads this table, and so refuses to start.
-	tx.Exec("INSERT INTO goose_db_version (version_id, is_applied) VALUES ($1, true)", sqlstore.Format)
-	tx.Exec(analyze)
-	return nil
+	format, err := readFormat(ctx, conn)
+	if err != nil || format == sqlstore.Format {
+		return format, err
+	}
+	if format > 0 {
+		tx.Exec(releasedWriters[format])
+	}
+	if err = sqlstore.Migrate(ctx, tx, format, migrations, options); err == nil && format > 0 {
+		tx.Exec(analyze)
+	}
+	return format, err
 }
 
 // analyze gives the planner the sizes of tables that were filled at once.
-const analyze = "ANALYZE onceward_revisions, onceward_keys, onceward_orders, onceward_words"
+const analyze = "ANALYZE onceward_revisions, onceward_keys, onceward_orders, onceward_words, onceward_ledger, onceward_former_customers"

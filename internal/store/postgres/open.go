@@ -31,34 +31,38 @@ var errURL = errors.New("the PostgreSQL URL is not valid: write postgres://USER:
 // needed. No error of this package holds a password.
 func Open(ctx context.Context, url string, options sqlstore.Options) (*sqlstore.Store, error) {
 	options = options.WithDefaults()
-	e, err := open(ctx, url, func(conn *pgx.Conn, format int64) error {
+	e, err := open(ctx, url, options, func(conn *pgx.Conn, format int64) error {
 		if encoding := conn.PgConn().ParameterStatus("server_encoding"); encoding != "UTF8" {
 			options.Logger.Warn("the database is not in UTF8, so it may refuse some keys and order IDs; create it with ENCODING 'UTF8'", "encoding", encoding)
 		}
-		return migrate(ctx, conn, format, options)
+		if err := migrate(ctx, conn, format, options); err != nil {
+			return err
+		}
+		return noticeRestore(ctx, conn, options)
 	})
 	if err != nil {
 		return nil, err
 	}
-	return sqlstore.New(e, options), nil
+	return sqlstore.New(ctx, e, options)
 }
 
 // OpenTarget opens the database that a copy goes to. It creates the tables, but upgrades none.
 func OpenTarget(ctx context.Context, url string) (sqlstore.Engine, error) {
-	return open(ctx, url, func(conn *pgx.Conn, format int64) error {
-		if format == 1 {
+	options := sqlstore.Options{}.WithDefaults()
+	return open(ctx, url, options, func(conn *pgx.Conn, format int64) error {
+		if format != 0 && format != sqlstore.Format {
 			return sqlstore.ErrNotUpgraded
 		}
-		return migrate(ctx, conn, format, sqlstore.Options{}.WithDefaults())
+		return migrate(ctx, conn, format, options)
 	})
 }
 
 // OpenSource opens the database that a copy comes from, and changes nothing.
 func OpenSource(ctx context.Context, url string) (sqlstore.Engine, error) {
-	return open(ctx, url, func(_ *pgx.Conn, format int64) error { return sqlstore.CheckCopySource(format) })
+	return open(ctx, url, sqlstore.Options{}.WithDefaults(), func(_ *pgx.Conn, format int64) error { return sqlstore.RequireCurrent(format) })
 }
 
-func open(ctx context.Context, url string, prepare func(conn *pgx.Conn, format int64) error) (sqlstore.Engine, error) {
+func open(ctx context.Context, url string, options sqlstore.Options, prepare func(conn *pgx.Conn, format int64) error) (sqlstore.Engine, error) {
 	config, err := parse(url)
 	if err != nil {
 		return nil, err
@@ -75,7 +79,7 @@ func open(ctx context.Context, url string, prepare func(conn *pgx.Conn, format i
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", Describe(url), err)
 	}
-	return newEngine(context.WithoutCancel(ctx), config)
+	return newEngine(context.WithoutCancel(ctx), config, options)
 }
 
 // Describe names the database at url, without its credentials.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"onceward/internal/search"
 	"onceward/internal/store"
 	"onceward/internal/store/sqlstore"
 	"onceward/internal/store/storetest"
@@ -32,7 +34,7 @@ func openAt(t testing.TB, url string, options sqlstore.Options) store.Store {
 }
 
 func replicasAt(t *testing.T, url string, now func() time.Time) (a, b store.Store) {
-	options := sqlstore.Options{Now: now, Deadline: time.Minute}
+	options := sqlstore.Options{Now: now, MaxClockSkew: math.MaxInt64} // A test cannot put the database's clock forward.
 	return openAt(t, url, options), openAt(t, url, options)
 }
 
@@ -132,12 +134,12 @@ func TestADatabaseInAnotherEncodingIsServedWithAWarning(t *testing.T) {
 	pgtest.Exec(t, url, "CREATE DATABASE japanese ENCODING 'EUC_JP' TEMPLATE template0")
 	var log strings.Builder
 	s := openAt(t, regexp.MustCompile(`/onceward_\w+`).ReplaceAllString(url, "/japanese"),
-		sqlstore.Options{Deadline: time.Minute, Logger: slog.New(slog.NewTextHandler(&log, nil))})
+		sqlstore.Options{Logger: slog.New(slog.NewTextHandler(&log, nil))})
 	testkit.Equal(t, "it warned", strings.Contains(log.String(), "not in UTF8"), true)
 	storetest.FailsAlone(t, s, storetest.Record("ключ-😀"), storetest.Create("", ""))
 
 	storetest.Win(t, s, storetest.Record("words"), storetest.Create("", "Жук 😀"))
-	found := storetest.List(t, s, store.OrderQuery{Owner: storetest.Owner, OrderFilter: store.OrderFilter{Words: []string{"жук"}}, Limit: 9})
+	found := storetest.List(t, s, store.OrderQuery{Owner: storetest.Owner, OrderFilter: store.OrderFilter{Words: search.Parse("жук")}, Limit: 9})
 	testkit.Equal(t, "orders found", len(found), 1)
 }
 
@@ -145,14 +147,14 @@ func TestALockedOwnerHoldsUpNoOther(t *testing.T) {
 	t.Parallel()
 	url := pgtest.Database(t)
 	var waits atomic.Int64
-	s := openAt(t, url, sqlstore.Options{Deadline: time.Minute, Locked: func(string) { waits.Add(1) }})
+	s := openAt(t, url, sqlstore.Options{Locked: func(string) { waits.Add(1) }})
 	create := func(owner, key string) bool {
 		record := storetest.Record(key)
 		record.Key.Owner = owner
 		return storetest.Commit(t, s, record, storetest.Create("", ""))
 	}
 	create("locked", "first")
-	release := pgtest.Hold(t, url, "SELECT FROM onceward_owners FOR UPDATE")
+	release := pgtest.Hold(t, url, "SELECT FROM onceward_feed_owners FOR UPDATE")
 	stuck := testkit.Start(func() []bool { return testkit.Together(8, func(i int) bool { return create("locked", fmt.Sprint(i)) }) })
 	testkit.Eventually(t, "the locked owner's commits wait", func() bool { return waits.Load() > 8 })
 
@@ -190,7 +192,7 @@ func TestAFrozenReplicaDoesNotKeepAnOwnersLock(t *testing.T) {
 	t.Parallel()
 	url := pgtest.Database(t)
 	proxy := pgtest.NewProxy(t, url)
-	patient := sqlstore.Options{Deadline: time.Minute}
+	patient := sqlstore.Options{}
 	frozen, healthy := openAt(t, proxy.URL, patient), openAt(t, url, patient)
 	proxy.FreezeOnWrite.Store(true)
 	thawed := testkit.Start(func() bool {

@@ -2,10 +2,9 @@ package postgres
 
 import (
 	"context"
+	"time"
 
 	"github.com/jackc/pgx/v5"
-
-	"onceward/internal/store/sqlstore"
 )
 
 // A prepared plan outlives the size that its tables had. These settings rule out
@@ -13,13 +12,15 @@ import (
 const keepPlans = `SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET enable_bitmapscan = off;
 	SET enable_sort = off; SET enable_hashjoin = off; SET enable_mergejoin = off; SET jit = off`
 
+const setUpTimeout = 5 * time.Second
+
 const preparesStatements = "onceward.preparesStatements"
 
 // allowPreparing has a new connection plan each statement once, and not for
 // every batch, unless a pooler is in the way.
 func allowPreparing(ctx context.Context, conn *pgx.Conn) error {
-	// The pool sets no deadline here, and a frozen server would keep its place for good.
-	ctx, cancel := context.WithTimeout(ctx, sqlstore.DefaultDeadline)
+	// The pool sets no deadline here, and a frozen server would keep its slot for good.
+	ctx, cancel := context.WithTimeout(ctx, setUpTimeout)
 	defer cancel()
 	if own, err := hasOwnSession(ctx, conn); err != nil || !own {
 		return err

@@ -37,22 +37,25 @@ func TestPlansMadeOnSmallTablesSuitLargeOnes(t *testing.T) {
 	pgtest.Exec(t, url, "ANALYZE")
 	opened, err := OpenTarget(t.Context(), url)
 	testkit.Must(t, err)
-	s := sqlstore.New(opened, sqlstore.Options{})
+	s, err := sqlstore.New(t.Context(), opened, sqlstore.Options{})
+	testkit.Must(t, err)
 	defer func() { _ = s.Close() }()
 	storetest.ReadInEveryWay(t, s)
 
 	scan := regexp.MustCompile(`Scan.* on (onceward_\w+).*\n(.*)`)
 	narrowing := map[string]*regexp.Regexp{
-		"onceward_revisions": regexp.MustCompile(`Index Cond: .*(order_id|"position") = `), "onceward_erasures": regexp.MustCompile(`Index Cond: .*order_id = `),
-		"onceward_keys": regexp.MustCompile(`Index Cond: .*digest = `), "onceward_owners": regexp.MustCompile(`Index Cond: .*owner = `),
+		"onceward_revisions": regexp.MustCompile(`Index Cond: .*(order_id|"position") = `), "onceward_scrubs": regexp.MustCompile(`Index Cond: .*order_id = `),
+		"onceward_former_customers": regexp.MustCompile(`Index Cond: .*"position" = `),
+		"onceward_store":            regexp.MustCompile(``), "onceward_loaded": regexp.MustCompile(``), // Each has one row.
+		"onceward_keys": regexp.MustCompile(`Index Cond: .*digest = `), "onceward_feed_owners": regexp.MustCompile(`Index Cond: .*owner = `),
 	}
 	scans := 0
-	for lane, pool := range opened.(*engine).pools {
+	for kind, pool := range opened.(*engine).pools {
 		for _, conn := range pool.AcquireAllIdle(t.Context()) {
 			explains := texts(t, conn.Conn(), `SELECT format('EXPLAIN EXECUTE %I', name) ||
 				coalesce('(' || nullif(array_to_string(array_fill('NULL'::text, ARRAY[cardinality(parameter_types)]), ', '), '') || ')', '')
 				FROM pg_prepared_statements WHERE statement NOT LIKE 'BEGIN%' AND statement <> 'COMMIT'`)
-			testkit.Equal(t, "a lane prepares that may not", len(explains) > 0 && !lane.Prepares, false)
+			testkit.Equal(t, "a pool prepares that may not", len(explains) > 0 && !kind.Prepares, false)
 			for _, explain := range explains {
 				plan := strings.Join(texts(t, conn.Conn(), explain), "\n") + "\n"
 				for _, step := range scan.FindAllStringSubmatch(plan, -1) {

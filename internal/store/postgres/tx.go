@@ -15,6 +15,7 @@ type tx struct {
 	conn       *pgx.Conn
 	queued     pgx.Batch
 	err        error
+	hasFlushed bool
 	sentCommit bool // From then on, the transaction may have committed.
 	// eager sends each statement by itself, since it may need a table that the one before makes.
 	eager     bool
@@ -22,11 +23,14 @@ type tx struct {
 }
 
 // run runs work between BEGIN and COMMIT. It rolls back after an error.
-func (t *tx) run(settings string, work func(sqlstore.Tx) error) error {
+func (t *tx) run(settings sqlstore.Query, work func(sqlstore.Tx) error) error {
 	// At this level each statement takes its snapshot after the locks before it were granted.
 	t.Exec("BEGIN ISOLATION LEVEL READ COMMITTED")
-	t.Exec(settings)
+	t.Query(settings)
 	err := work(t)
+	if err == nil && !t.hasFlushed {
+		err = t.Flush() // The settings' checks must be read before the commit is sent.
+	}
 	if err == nil {
 		t.Exec("COMMIT")
 		t.sentCommit = t.err == nil
@@ -57,12 +61,18 @@ func (t *tx) queue(sql string, args []any, read func(pgx.Rows) error) {
 func (t *tx) Flush() error {
 	if t.err == nil && t.queued.Len() > 0 {
 		t.err = t.conn.SendBatch(t.ctx, &t.queued).Close()
-		t.queued = pgx.Batch{}
+		t.queued, t.hasFlushed = pgx.Batch{}, true
 	}
 	return t.err
 }
 
 func (t *tx) Exec(sql string, args ...any) { t.queue(sql, args, nil) }
+
+func (t *tx) Script(sql string) {
+	if t.Flush() == nil {
+		_, t.err = t.conn.PgConn().Exec(t.ctx, sql).ReadAll()
+	}
+}
 
 func (t *tx) Query(q sqlstore.Query) {
 	t.queue(q.SQL, q.Args, func(rows pgx.Rows) error {
@@ -113,11 +123,11 @@ type contendedOwners map[string]bool
 // those in $2 that are locked. It waits in sorted order, so two batches cannot
 // deadlock. The advisory lock spares it waiting for another replica's insert.
 const lockOwners = `WITH added AS (
-		INSERT INTO onceward_owners SELECT name, 0 FROM unnest($1::text[] || $2::text[]) AS name
-		WHERE CASE WHEN (SELECT 1 FROM onceward_owners WHERE owner = name) IS NULL THEN pg_try_advisory_xact_lock(` + lockSpace + `, hashtext(name)) END
+		INSERT INTO onceward_feed_owners (owner, last_position) SELECT name, 0 FROM unnest($1::text[] || $2::text[]) AS name
+		WHERE CASE WHEN (SELECT 1 FROM onceward_feed_owners WHERE owner = name) IS NULL THEN pg_try_advisory_xact_lock(` + lockSpace + `, hashtext(name)) END
 		ON CONFLICT DO NOTHING RETURNING owner, last_position),
-	awaited AS (SELECT owner, last_position FROM onceward_owners WHERE owner = ANY ($1) ORDER BY owner FOR UPDATE),
-	free AS (SELECT owner, last_position FROM onceward_owners WHERE owner = ANY ($2) FOR UPDATE SKIP LOCKED)
+	awaited AS (SELECT owner, last_position FROM onceward_feed_owners WHERE owner = ANY ($1) ORDER BY owner FOR UPDATE),
+	free AS (SELECT owner, last_position FROM onceward_feed_owners WHERE owner = ANY ($2) FOR UPDATE SKIP LOCKED)
 	SELECT * FROM added UNION ALL SELECT * FROM awaited UNION ALL SELECT * FROM free`
 
 func (t *tx) LockOwners(owners []string, locked func(owner string, lastPosition int64)) {
@@ -140,11 +150,15 @@ func (t *tx) LockOwners(owners []string, locked func(owner string, lastPosition 
 }
 
 // loadSettings lift the time limits that an operator may have set for requests.
+// They also keep the planner to indexes, since tables that are being filled have no statistics.
 const loadSettings = `SELECT set_config('statement_timeout', '0', true), set_config('lock_timeout', '0', true),
-	set_config('idle_in_transaction_session_timeout', '0', true), set_config('jit', 'off', true), ` + durableCommit
+	set_config('idle_in_transaction_session_timeout', '0', true), set_config('jit', 'off', true),
+	set_config('enable_seqscan', 'off', true), set_config('enable_bitmapscan', 'off', true), set_config('enable_sort', 'off', true), ` + durableCommit
+
+const loadSettingsColumns = 9
 
 // load runs a long transaction.
 func load(ctx context.Context, conn *pgx.Conn, work func(sqlstore.Tx) error) error {
 	t := &tx{ctx: ctx, conn: conn, eager: true}
-	return classify(conn, t.run(loadSettings, work))
+	return classify(conn, t.run(sqlstore.Query{SQL: loadSettings, Dest: make([]any, loadSettingsColumns)}, work))
 }

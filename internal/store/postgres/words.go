@@ -1,48 +1,61 @@
 package postgres
 
 import (
+	"context"
 	"strings"
 
 	"onceward/internal/store/sqlstore"
 )
 
-// A GIN index on an array finds the orders that hold some words. The array also
-// holds a term for the owner, so that a search reads only that owner's matches.
+// A GIN index on an array finds the orders that hold some terms. No two owners
+// share a term, so a search reads only its own owner's matches.
 
-func createWordIndex(tx sqlstore.Tx) {
-	tx.Exec(`CREATE TABLE onceward_words (owner text COLLATE "C", position bigint, terms text[] COLLATE "C" NOT NULL, PRIMARY KEY (owner, position))`)
-	// Every search reads the entries that are waiting to be merged, so few may wait.
-	tx.Exec("CREATE INDEX onceward_words_by_term ON onceward_words USING gin (terms) WITH (gin_pending_list_limit = 512)")
-}
-
-// terms are sent as bytes and stored escaped, so that they fit any database's encoding.
-func terms(owner string, words []string) []byte {
-	return []byte("owner:" + owner + " " + strings.Join(words, " "))
-}
-
-func termArray(bytes string) string { return "string_to_array(encode(" + bytes + ", 'escape'), ' ')" }
-
-var indexWords = `INSERT INTO onceward_words SELECT owner, position, ` + termArray("terms") + `
-	FROM unnest($1::text[], $2::bigint[], $3::bytea[]) AS changed (owner, position, terms)
-	ON CONFLICT (owner, position) DO UPDATE SET terms = excluded.terms`
+const indexWords = `INSERT INTO onceward_words SELECT owner, position, terms::bigint[]
+	FROM unnest($1::text[], $2::bigint[], $3::text[]) AS changed (owner, position, terms)`
 
 func (t *tx) IndexWords(changes []sqlstore.WordChange) {
-	if len(changes) == 0 {
-		return
+	var added, changed []sqlstore.Row
+	for _, change := range changes {
+		if row := (sqlstore.Row{change.Owner, change.Position, "{" + sqlstore.IntegerList(change.All) + "}"}); change.IsNew {
+			added = append(added, row)
+		} else {
+			changed = append(changed, row)
+		}
 	}
-	rows := make([]sqlstore.Row, len(changes))
-	for i, change := range changes {
-		rows[i] = sqlstore.Row{change.Owner, change.Position, terms(change.Owner, change.New)}
+	if added != nil {
+		t.Exec(indexWords, columnArrays(added)...)
 	}
-	t.Exec(indexWords, columnArrays(rows)...)
+	if changed != nil {
+		t.Exec(indexWords+" ON CONFLICT (owner, position) DO UPDATE SET terms = excluded.terms", columnArrays(changed)...)
+	}
 }
 
-// Search wraps the terms in a subquery, so that they are split once and not for each row.
-func (*engine) Search(owner string, words []string, _ int64, args *sqlstore.Args) sqlstore.WordSearch {
-	holds := "w.terms @> (SELECT " + termArray(args.Add(terms(owner, words))) + ")"
-	return sqlstore.WordSearch{
-		Holds: "(SELECT " + holds + " FROM onceward_words w WHERE w.owner = o.owner AND w.position = o.position)",
-		// OFFSET 0 keeps the planner from walking the whole table in the list's order.
-		Matches: "SELECT position, position AS rank FROM onceward_words w WHERE " + holds + " OFFSET 0",
+func (t *tx) ClearWords() { t.Exec("TRUNCATE onceward_words") }
+
+func (e *engine) Matches(ctx context.Context, search sqlstore.TermSearch, before int64, limit int) (positions []int64, err error) {
+	var args sqlstore.Args
+	var spellings []string
+	for _, terms := range search.Spellings {
+		spellings = append(spellings, "SELECT owner, position FROM onceward_words WHERE terms @> "+args.Add(terms)+"::bigint[]")
 	}
+	// MATERIALIZED hides the limit and the other conditions from the planner, which would otherwise walk the whole table.
+	sql := "WITH found AS MATERIALIZED (" + strings.Join(spellings, " UNION ALL ") + ") SELECT position FROM found WHERE owner = " +
+		args.Add(search.Owner) + " AND position < " + args.Add(before) + " LIMIT " + args.Add(int64(limit))
+	err = e.Query(ctx, sqlstore.ListReads, sqlstore.Collect(&positions, sql, args.Values...))
+	return positions, err
+}
+
+func (e *engine) Holding(ctx context.Context, search sqlstore.TermSearch, positions []int64) (held []int64, err error) {
+	if len(positions) == 0 {
+		return nil, nil
+	}
+	var args sqlstore.Args
+	var spellings []string
+	for _, terms := range search.Spellings {
+		spellings = append(spellings, "w.terms @> "+args.Add(terms)+"::bigint[]")
+	}
+	sql := "SELECT candidate FROM unnest(" + args.Add(positions) + "::bigint[]) AS candidate WHERE (SELECT " + strings.Join(spellings, " OR ") +
+		" FROM onceward_words w WHERE w.owner = " + args.Add(search.Owner) + " AND w.position = candidate)"
+	err = e.Query(ctx, sqlstore.ListReads, sqlstore.Collect(&held, sql, args.Values...))
+	return held, err
 }

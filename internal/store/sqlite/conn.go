@@ -114,8 +114,8 @@ func (c *conn) transact(ctx context.Context, work func(sqlstore.Tx) error) error
 	return classify(err)
 }
 
-// checkpoint moves the log into the file and empties it. It reports false if
-// a reader was still using the log when the wait was over.
+// checkpoint moves the WAL into the file and empties it. It reports false if
+// a reader was still using the WAL when the wait was over.
 func (c *conn) checkpoint(ctx context.Context, waitMilliseconds int) (emptied bool, err error) {
 	var busy, frames, moved int
 	if _, err = c.session.ExecContext(ctx, fmt.Sprint("PRAGMA busy_timeout = ", waitMilliseconds)); err == nil {
@@ -145,8 +145,10 @@ func classify(err error) error {
 	// A full disk is SQLITE_FULL. A quota or a limit on file size is an error of writing.
 	case code == codes.SQLITE_FULL, code == codes.SQLITE_IOERR_WRITE, code == codes.SQLITE_IOERR_SHMSIZE:
 		return fmt.Errorf("%w (%w)", store.ErrNoRoom, err)
+	case code&0xff == codes.SQLITE_CORRUPT, code == codes.SQLITE_NOTADB:
+		return fmt.Errorf("%w (%w)", store.ErrDamaged, err)
 	case code&0xff == codes.SQLITE_CONSTRAINT, code == codes.SQLITE_TOOBIG:
-		return fmt.Errorf("%w: %w", sqlstore.ErrRefused, err)
+		return fmt.Errorf("%w: %w", sqlstore.ErrRejected, err)
 	default:
 		return err
 	}

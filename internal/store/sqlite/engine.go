@@ -5,14 +5,18 @@ import (
 	"context"
 	"errors"
 	"os"
+	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
+	"onceward/internal/store"
 	"onceward/internal/store/sqlstore"
 )
 
-// logLimit is where SQLite checkpoints by itself: 16,000 pages. It is high
+// walLimit is where SQLite checkpoints by itself: 16,000 pages. It is high
 // because each checkpoint stalls a batch.
-const logLimit = 64 << 20
+const walLimit = 64 << 20
 
 const listConnections = 4
 
@@ -22,10 +26,13 @@ type engine struct {
 	files  *files // Nil if the engine only reads.
 	writer pool
 	probe  pool
-	lanes  map[*sqlstore.Lane]pool
+	pools  map[*sqlstore.Pool]pool
 
-	overgrownLog int64 // Past this size, overlapping readers are keeping the log from starting over.
+	overgrownWAL int64 // Past this size, overlapping readers are keeping the WAL from starting over.
 	lastTrim     time.Time
+	// lists counts the statements of lists that are running, so that ForgetOldRows can wait until none is.
+	lists  *semaphore.Weighted
+	damage atomic.Pointer[error] // Once SQLite has called the file corrupt, it stays so.
 }
 
 // A pool holds its idle connections. A nil one has yet to be opened.
@@ -63,10 +70,13 @@ func (p pool) close() (err error) {
 }
 
 func newEngine(path string, writer *conn, files *files) *engine {
-	e := &engine{path: path, files: files, writer: make(pool, 1), probe: newPool(1), lanes: map[*sqlstore.Lane]pool{}, overgrownLog: 2 * logLimit}
+	e := &engine{
+		path: path, files: files, writer: make(pool, 1), probe: newPool(1), pools: map[*sqlstore.Pool]pool{},
+		overgrownWAL: 2 * walLimit, lists: semaphore.NewWeighted(listConnections),
+	}
 	e.writer <- writer
-	for _, lane := range sqlstore.Lanes {
-		e.lanes[lane] = newPool(cmp.Or(lane.Connections, listConnections))
+	for _, kind := range sqlstore.Pools {
+		e.pools[kind] = newPool(cmp.Or(kind.Connections, listConnections))
 	}
 	return e
 }
@@ -78,6 +88,12 @@ func (e *engine) read(ctx context.Context, p pool, use func(*conn) error) error 
 		return err
 	}
 	defer func() { p <- c }()
+	if p == e.pools[sqlstore.ListReads] {
+		if err := e.lists.Acquire(ctx, 1); err != nil {
+			return err
+		}
+		defer e.lists.Release(1)
+	}
 	if c == nil {
 		if err := e.files.check(); err != nil {
 			return err
@@ -92,16 +108,42 @@ func (e *engine) read(ctx context.Context, p pool, use func(*conn) error) error 
 		_ = c.close() // It may have been left in a transaction.
 		c = nil
 	}
-	return cmp.Or(e.files.check(), err)
+	return cmp.Or(e.files.check(), e.noteDamage(classify(err)))
 }
 
-func (e *engine) Query(ctx context.Context, lane *sqlstore.Lane, q sqlstore.Query) error {
-	return e.read(ctx, e.lanes[lane], func(c *conn) error { return c.query(ctx, q) })
+func (e *engine) noteDamage(err error) error {
+	if errors.Is(err, store.ErrDamaged) {
+		e.damage.CompareAndSwap(nil, &err)
+	}
+	return err
+}
+
+func (*engine) Dialect() sqlstore.Dialect {
+	return sqlstore.Dialect{
+		Proof:        sqlstore.NoProof, // A commit is visible only once it is flushed.
+		Positions:    func(list string) string { return "SELECT value AS position FROM json_each('[' || " + list + " || ']')" },
+		SortsMatches: true, ListConnections: listConnections,
+	}
+}
+
+// CheckClock has nothing to compare, since SQLite uses this process's clock.
+func (*engine) CheckClock(context.Context) error { return nil }
+
+func (e *engine) IsRestored(ctx context.Context) (restored bool, err error) {
+	err = e.read(ctx, e.probe, func(c *conn) (err error) {
+		restored, err = isBackup(ctx, c)
+		return err
+	})
+	return restored, err
+}
+
+func (e *engine) Query(ctx context.Context, kind *sqlstore.Pool, q sqlstore.Query) error {
+	return e.read(ctx, e.pools[kind], func(c *conn) error { return c.query(ctx, q) })
 }
 
 // LookUp takes one snapshot for all its keys, which is much quicker than one for each.
-func (e *engine) LookUp(ctx context.Context, lane *sqlstore.Lane, l sqlstore.Lookup) error {
-	return e.read(ctx, e.lanes[lane], func(c *conn) error {
+func (e *engine) LookUp(ctx context.Context, kind *sqlstore.Pool, l sqlstore.Lookup) error {
+	return e.read(ctx, e.pools[kind], func(c *conn) error {
 		t := &tx{ctx: context.WithoutCancel(ctx), conn: c}
 		t.Exec("BEGIN")
 		t.LookUp(l)
@@ -111,11 +153,19 @@ func (e *engine) LookUp(ctx context.Context, lane *sqlstore.Lane, l sqlstore.Loo
 }
 
 func (e *engine) Ping(ctx context.Context) error {
-	err := e.read(ctx, e.probe, func(c *conn) error { return c.exec(ctx, "SELECT 1 FROM onceward_owners LIMIT 1") })
+	err := e.read(ctx, e.probe, func(c *conn) error { return c.exec(ctx, "SELECT 1 FROM onceward_feed_owners LIMIT 1") })
 	if e.files.check() != nil {
-		return cmp.Or(e.write(ctx, func(*conn) error { return nil }), err) // This saves what can be saved.
+		return cmp.Or(e.salvageIfLost(ctx), err)
+	}
+	if damage := e.damage.Load(); damage != nil {
+		return *damage
 	}
 	return err
+}
+
+// salvageIfLost writes nothing itself. Taking the writer is what moves the WAL's commits into a file that was lost.
+func (e *engine) salvageIfLost(ctx context.Context) error {
+	return e.write(ctx, func(*conn) error { return nil })
 }
 
 // write gives use the one connection that writes. It checks the files before,
@@ -127,7 +177,7 @@ func (e *engine) write(ctx context.Context, use func(*conn) error) error {
 	}
 	defer func() { e.writer <- c }()
 	if err = e.files.check(); err == nil {
-		err = use(c)
+		err = e.noteDamage(use(c))
 	}
 	if lost := e.files.check(); lost != nil {
 		e.files.salvage(context.WithoutCancel(ctx), c)
@@ -138,7 +188,7 @@ func (e *engine) write(ctx context.Context, use func(*conn) error) error {
 
 func (e *engine) Write(ctx context.Context, work func(sqlstore.Tx) error) error {
 	return e.write(ctx, func(c *conn) error {
-		e.trimLog(context.WithoutCancel(ctx), c)
+		e.trimWAL(context.WithoutCancel(ctx), c)
 		c.trimCache(ctx, writerCacheKiB)
 		return c.transact(ctx, work)
 	})
@@ -148,13 +198,13 @@ func (e *engine) Load(ctx context.Context, work func(sqlstore.Tx) error) error {
 	return e.Write(ctx, work)
 }
 
-// trimLog waits briefly for readers to leave an overgrown log. A long reader,
+// trimWAL waits briefly for readers to leave an overgrown WAL. A long reader,
 // such as a backup, outlasts the wait, so it is tried only now and then.
-func (e *engine) trimLog(ctx context.Context, c *conn) {
+func (e *engine) trimWAL(ctx context.Context, c *conn) {
 	if time.Since(e.lastTrim) < 250*time.Millisecond {
 		return
 	}
-	if info, err := os.Stat(logPath(e.path)); err == nil && info.Size() > e.overgrownLog {
+	if info, err := os.Stat(walPath(e.path)); err == nil && info.Size() > e.overgrownWAL {
 		_, _ = c.checkpoint(ctx, 50)
 	}
 	e.lastTrim = time.Now()
@@ -162,7 +212,7 @@ func (e *engine) trimLog(ctx context.Context, c *conn) {
 
 func (e *engine) Sweep(ctx context.Context, now time.Time, limit int) (swept int, err error) {
 	err = e.Write(ctx, func(tx sqlstore.Tx) error {
-		tx.Exec("DELETE FROM onceward_keys WHERE digest IN (SELECT digest FROM onceward_keys WHERE expires_at <= ? LIMIT ?)", now.UnixMicro(), limit)
+		tx.Exec("DELETE FROM onceward_keys WHERE digest IN (SELECT digest FROM onceward_keys WHERE expires_at <= ? AND "+sqlstore.Expiring+" LIMIT ?)", now.UnixMicro(), limit)
 		tx.Query(sqlstore.Query{SQL: "SELECT changes()", Dest: []any{&swept}})
 		return nil
 	})
@@ -172,30 +222,28 @@ func (e *engine) Sweep(ctx context.Context, now time.Time, limit int) (swept int
 	return swept, nil
 }
 
-// ForgetOldRows cleans the word index, and then empties the log, which holds earlier versions of pages.
+// ForgetOldRows empties the WAL, which holds earlier versions of pages. Slow lists
+// that overlap would prevent that for good, so new ones wait for it.
 func (e *engine) ForgetOldRows(ctx context.Context) error {
-	if err := e.renewSeparators(ctx); err != nil {
+	if err := e.lists.Acquire(ctx, listConnections); err != nil {
 		return err
 	}
-	if err := e.zeroGaps(ctx); err != nil {
-		return err
-	}
+	defer e.lists.Release(listConnections)
 	return e.write(ctx, func(c *conn) error {
 		emptied, err := c.checkpoint(context.WithoutCancel(ctx), 200)
 		if err == nil && !emptied {
-			err = errors.New("a long reader, such as a backup, is using SQLite's log; it will be emptied when that ends")
+			err = errors.New("a long reader, such as a backup, is using SQLite's WAL; it will be emptied when that ends")
 		}
 		return err
 	})
 }
 
-// Close closes the writer last, which folds the log into the file.
+// Close closes the writer last, which folds the WAL into the file.
 func (e *engine) Close() error {
 	err := e.probe.close()
-	for _, p := range e.lanes {
+	for _, p := range e.pools {
 		err = errors.Join(err, p.close())
 	}
-	// If the files are lost, this saves what can be saved.
-	_ = e.write(context.Background(), func(*conn) error { return nil })
+	_ = e.salvageIfLost(context.Background())
 	return errors.Join(err, e.writer.close(), e.files.close())
 }

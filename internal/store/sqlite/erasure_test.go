@@ -3,16 +3,20 @@ package sqlite
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/binary"
+	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
-	"onceward/internal/jsondoc"
-	"onceward/internal/orders"
+	"onceward/internal/orders/input"
+	"onceward/internal/search"
 	"onceward/internal/store"
 	"onceward/internal/store/sqlstore"
 	"onceward/internal/store/storetest"
@@ -23,7 +27,7 @@ import (
 func TestErasedCustomersLeaveNoBytes(t *testing.T) {
 	const customers = 1000
 	path := newPath(t)
-	s := openAt(t, path, sqlstore.Options{Deadline: time.Minute})
+	s := openAt(t, path, sqlstore.Options{})
 	erasures := make([]store.Change, customers)
 	testkit.Together(20, func(worker int) bool {
 		for i := worker; i < 2*customers; i += 20 {
@@ -32,15 +36,15 @@ func TestErasedCustomersLeaveNoBytes(t *testing.T) {
 				return fmt.Sprintf(`"customer":{"id":"%[1]sid","name":"%[1]sv%[2]d","email":"%[1]s@example.com"},"note":"%[1]s%[3]s"`, name, n, strings.Repeat(" x", i*n%700))
 			}
 			changes := []store.Change{storetest.CreateFrom(`{"currency":"GBP","items":[{"sku":"A","quantity":2,"unitPrice":1}],` + person(1) + `}`)}
-			next := func(read func(jsondoc.Members) (orders.Step, error), members string) {
+			next := func(read input.StepReader, members string) {
 				changes = append(changes, storetest.Next(changes[len(changes)-1], read, "{"+members+"}"))
 			}
-			next(orders.ReadEdit, person(2)+`,"shippingAddress":{"line1":"`+name+` Street"}`)
-			next(orders.ReadConfirm, "")
-			next(orders.ReadAmend, person(3))
-			next(orders.ReadShip, `"lines":[{"line":1,"quantity":1}],"trackingNumber":"`+name+`t"`)
+			next(input.Edit, person(2)+`,"shippingAddress":{"line1":"`+name+` Street"}`)
+			next(input.Confirm, "")
+			next(input.Amend, person(3))
+			next(input.Ship, `"lines":[{"line":1,"quantity":1}],"trackingNumber":"`+name+`t"`)
 			if i%2 == 0 {
-				erasures[i/2] = storetest.Next(changes[len(changes)-1], orders.ReadErase, "{}")
+				erasures[i/2] = storetest.Next(changes[len(changes)-1], input.Erase, "{}")
 			}
 			for step, change := range changes {
 				storetest.Win(t, s, storetest.Record(fmt.Sprint(i, "-", step)), change)
@@ -71,15 +75,8 @@ func TestErasedCustomersLeaveNoBytes(t *testing.T) {
 
 func checkFindsOne(t *testing.T, s store.Store, word string) {
 	t.Helper()
-	page, _, err := s.Orders(t.Context(), store.OrderQuery{Owner: storetest.Owner, OrderFilter: store.OrderFilter{Words: []string{word}}, Limit: 2})
+	page, _, err := s.Orders(t.Context(), store.OrderQuery{Owner: storetest.Owner, OrderFilter: store.OrderFilter{Words: search.Parse(word)}, Limit: 2})
 	testkit.Equal(t, "the orders that hold "+word, fmt.Sprint(len(page), err), "1 <nil>")
-}
-
-func rootPage(t *testing.T, writer *conn, table string) (number int64, page []byte) {
-	t.Helper()
-	const query = "SELECT pgno, data FROM sqlite_schema JOIN sqlite_dbpage ON pgno = rootpage WHERE name = ?"
-	testkit.Must(t, writer.session.QueryRowContext(t.Context(), query, table).Scan(&number, &page))
-	return number, page
 }
 
 func checkIntegrity(t *testing.T, writer *conn) {
@@ -89,57 +86,102 @@ func checkIntegrity(t *testing.T, writer *conn) {
 	testkit.Equal(t, "the file's integrity", verdict, "ok")
 }
 
-// SQLite leaves a copy in a gap only now and then, so this test puts one there.
-func TestAnErasureClearsTheGapsInTheWordIndex(t *testing.T) {
+// Removing many SKUs turns secure-delete off for a moment, which must not reach the customer's words.
+func TestAnErasedWordLeavesNoHashInTheIndex(t *testing.T) {
 	s, _, writer := openEngine(t, newPath(t), sqlstore.Options{})
-	created := storetest.Create("", "Zoë")
-	storetest.Win(t, s, storetest.Record("create"), created)
-	tables := []string{"onceward_words_data", "onceward_words_idx"}
-	for _, table := range tables {
-		number, page := rootPage(t, writer, table)
-		copy(page[len(page)/2:], "stray")
-		testkit.Must(t, writer.exec(t.Context(), "UPDATE sqlite_dbpage SET data = ? WHERE pgno = ?", page, number))
+	var key []byte
+	testkit.Must(t, writer.session.QueryRowContext(t.Context(), "SELECT hash_key FROM onceward_store").Scan(&key))
+	isIndexed := func(word string) (found bool) {
+		sum := sha256.Sum256(append(key, "w"+storetest.Owner+"\x00"+word...))
+		// FTS5 leaves out the start that a token shares with the one before.
+		tail := strings.TrimSpace(tokens([]int64{int64(binary.BigEndian.Uint64(sum[:]) >> (64 - sqlstore.TermBits))}))[3:]
+		backup := newPath(t)
+		testkit.Must(t, writer.exec(t.Context(), "VACUUM INTO ?", backup))
+		content, err := os.ReadFile(backup)
+		testkit.Must(t, err)
+		return bytes.Contains(content, []byte(tail))
 	}
+	skus := make([]string, 100)
+	for i := range skus {
+		skus[i] = fmt.Sprintf(`{"sku":"s%d","quantity":1,"unitPrice":1}`, i)
+	}
+	created := storetest.CreateFrom(`{"currency":"GBP","customer":{"name":"first"},"items":[` + strings.Join(skus, ",") + `]}`)
+	edited := storetest.Edit(created, `{"customer":{"name":"second"},"items":[]}`)
+	for i, change := range []store.Change{created, edited, storetest.Next(edited, input.Erase, "{}")} {
+		storetest.Win(t, s, storetest.Record(fmt.Sprint(i)), change)
+		testkit.Equal(t, fmt.Sprint("the names in the index after step ", i), [2]bool{isIndexed("first"), isIndexed("second")}, [2]bool{i == 0, i == 1})
+	}
+	checkIntegrity(t, writer)
+}
 
-	storetest.Win(t, s, storetest.Record("erase"), storetest.Next(created, orders.ReadErase, "{}"))
+func TestErasuresTakeTurnsAndRepeatNoWork(t *testing.T) {
+	s, _, writer := openEngine(t, newPath(t), sqlstore.Options{})
+	ask := func(sql string) (n int) {
+		testkit.Must(t, writer.session.QueryRowContext(t.Context(), sql).Scan(&n))
+		return n
+	}
+	large, commits := storetest.Large("A"), 0
+	commit := func(change store.Change) store.Change {
+		commits++
+		storetest.Win(t, s, storetest.Record(fmt.Sprint(commits)), change)
+		return change
+	}
+	for commit(large); commits <= 100; { // They take five steps to rewrite.
+		large = commit(storetest.Edit(large, `{"note":"private"}`))
+	}
+	for range 3 {
+		large = commit(storetest.Next(large, input.Erase, "{}"))
+	}
+	commit(storetest.Next(commit(storetest.Create("Z", "private")), input.Erase, "{}"))
+	testkit.Equal(t, "scrubs", ask("SELECT count(*) FROM onceward_scrubs"), 2)
+	oldest, err := s.OldestErasure(t.Context())
+	testkit.Equal(t, "an erasure is unfinished", err == nil && !oldest.IsZero(), true)
+
+	for range 2 {
+		_, err := s.Scrub(t.Context())
+		testkit.Must(t, err)
+	}
+	const holding = "SELECT count(*) FROM onceward_revisions WHERE CAST(document AS TEXT) LIKE '%private%' AND order_id = "
+	testkit.Equal(t, "the small order is done, and the large one is not", [2]bool{ask(holding+"'Z'") == 0, ask(holding+"'A'") == 0}, [2]bool{true, false})
 	storetest.Scrub(t, s)
-	for _, table := range tables {
-		_, page := rootPage(t, writer, table)
-		testkit.Equal(t, "the copy is still in "+table, bytes.Contains(page, []byte("stray")), false)
-	}
-	checkIntegrity(t, writer)
+	testkit.Equal(t, "revisions with the text", ask(holding+"'A'"), 0)
+
+	finished := large.After.Revision
+	commit(storetest.Next(commit(storetest.Next(large, input.Amend, `{"note":"private"}`)), input.Erase, "{}"))
+	testkit.Equal(t, "where the next scrub starts", ask("SELECT scrubbed FROM onceward_scrubs"), int(finished))
 }
 
-func TestAPageThatChangedSinceItWasReadIsLeftAlone(t *testing.T) {
-	_, e, writer := openEngine(t, newPath(t), sqlstore.Options{})
-	number, page := rootPage(t, writer, "onceward_words_data")
-	read := pageVersion{number, sha256.Sum256(page)}
-	copy(page[len(page)/2:], "newer")
-	testkit.Must(t, writer.exec(t.Context(), "UPDATE sqlite_dbpage SET data = ? WHERE pgno = ?", page, number))
-
-	testkit.Must(t, e.Write(t.Context(), func(tx sqlstore.Tx) error {
-		zeroGap(tx, read)
-		return nil
-	}))
-	_, after := rootPage(t, writer, "onceward_words_data")
-	testkit.Equal(t, "the page is as it was", bytes.Equal(after, page), true)
-}
-
-func TestCleaningTheWordIndexBesideWritesLosesNoWord(t *testing.T) {
-	const writers, each = 8, 150
-	s, e, writer := openEngine(t, newPath(t), sqlstore.Options{Deadline: time.Minute})
-	testkit.Together(writers, func(worker int) bool {
-		for i := range each {
-			name := fmt.Sprint("customer", worker*each+i)
-			storetest.Win(t, s, storetest.Record(name), storetest.Create("", name))
-			if worker == 0 {
-				testkit.Must(t, e.zeroGaps(t.Context()))
+// Each list reads for longer than a checkpoint waits, and a new one begins before it ends.
+func TestOverlappingListsDoNotKeepErasedTextInTheWAL(t *testing.T) {
+	path := newPath(t)
+	s, e, _ := openEngine(t, path, sqlstore.Options{})
+	created := storetest.Create("A", "Quenneville")
+	storetest.Win(t, s, storetest.Record("create"), created)
+	var stop atomic.Bool
+	lists := testkit.Start(func() []error {
+		return testkit.Together(2, func(i int) (err error) {
+			for time.Sleep(time.Duration(i) * 250 * time.Millisecond); err == nil && !stop.Load(); {
+				err = e.Query(t.Context(), sqlstore.ListReads, sqlstore.Query{SQL: "SELECT 1 FROM onceward_orders LIMIT 1", Dest: []any{new(int)}, Each: func() error {
+					time.Sleep(500 * time.Millisecond)
+					return nil
+				}})
 			}
-		}
-		return true
+			return err
+		})
 	})
-	checkIntegrity(t, writer)
-	for i := range writers * each {
-		checkFindsOne(t, s, fmt.Sprint("customer", i))
+	storetest.Win(t, s, storetest.Record("erase"), storetest.Next(created, input.Erase, "{}"))
+	for written := 0; ; written++ {
+		storetest.Win(t, s, storetest.Record(fmt.Sprint(written)), storetest.Create("", ""))
+		_, _ = s.Scrub(t.Context())
+		if oldest, err := s.OldestErasure(t.Context()); err == nil && oldest.IsZero() {
+			break
+		} else if written == 40 {
+			t.Error("the erasure was never finished")
+			break
+		}
 	}
+	stop.Store(true)
+	testkit.Must(t, errors.Join(lists()...))
+	content, err := exec.Command("cat", path, path+"-wal").Output()
+	testkit.Equal(t, "the text is in the files", err != nil || bytes.Contains(content, []byte("Quenneville")), false)
 }

@@ -9,12 +9,12 @@ import (
 	"onceward/internal/store"
 )
 
-// files notices when the database or its log is no longer the file that SQLite
+// files notices when the database or its WAL is no longer the file that SQLite
 // has open. SQLite itself would go on committing to a file that the next start
 // cannot find. A nil *files checks nothing.
 type files struct {
 	path          string
-	database, log os.FileInfo
+	database, wal os.FileInfo
 	// header stays open, because closing any descriptor of a file drops SQLite's locks on it.
 	header *os.File
 
@@ -22,12 +22,12 @@ type files struct {
 	salvaged bool
 }
 
-func logPath(path string) string { return path + "-wal" }
+func walPath(path string) string { return path + "-wal" }
 
-// watchFiles must be called while a connection is open, so that the log exists.
+// watchFiles must be called while a connection is open, so that the WAL exists.
 func watchFiles(path string) (f *files, err error) {
 	f = &files{path: path}
-	if f.log, err = os.Stat(logPath(path)); err != nil {
+	if f.wal, err = os.Stat(walPath(path)); err != nil {
 		return nil, err
 	}
 	if f.database, err = os.Stat(path); err != nil {
@@ -48,8 +48,8 @@ func (f *files) check() error {
 	switch {
 	case !isStill(f.path, f.database):
 		what = "the SQLite file " + f.path + " was deleted, moved or replaced"
-	case !isStill(logPath(f.path), f.log):
-		what = "SQLite's log " + logPath(f.path) + " was deleted, moved or replaced"
+	case !isStill(walPath(f.path), f.wal):
+		what = "SQLite's WAL " + walPath(f.path) + " was deleted, moved or replaced"
 	case f.isOverwritten():
 		what = "the SQLite file " + f.path + " was replaced by writing over it"
 	default:
@@ -64,15 +64,25 @@ func isStill(path string, opened os.FileInfo) bool {
 	return err == nil && os.SameFile(now, opened)
 }
 
-// isOverwritten notices a backup that cp wrote into the same file. Byte 18 of the
-// header is 2 in a database that is in WAL mode, and a backup is not.
+// isOverwritten notices a backup that cp wrote into the same file.
 func (f *files) isOverwritten() bool {
-	var mode [1]byte
-	_, err := f.header.ReadAt(mode[:], 18)
-	return err != nil || mode[0] != 2
+	mode, err := journalMode(f.header)
+	return err != nil || mode != walMode
 }
 
-// salvage moves the acknowledged commits from the log into the file, wherever
+// The values of byte 18 of the header, as https://sqlite.org/fileformat2.html documents it.
+const (
+	rollbackMode = 1
+	walMode      = 2
+)
+
+func journalMode(file *os.File) (byte, error) {
+	var mode [1]byte
+	_, err := file.ReadAt(mode[:], 18)
+	return mode[0], err
+}
+
+// salvage moves the acknowledged commits from the WAL into the file, wherever
 // each now is. Only the writer calls it.
 func (f *files) salvage(ctx context.Context, writer *conn) {
 	if !f.salvaged && !f.isOverwritten() {

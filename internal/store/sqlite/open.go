@@ -24,7 +24,7 @@ func Open(ctx context.Context, path string, options sqlstore.Options) (*sqlstore
 	if err != nil {
 		return nil, inFile(path, err)
 	}
-	return sqlstore.New(e, options), nil
+	return sqlstore.New(ctx, e, options)
 }
 
 // OpenTarget opens the file that a copy goes to. It creates one, but upgrades none.
@@ -42,7 +42,7 @@ func OpenSource(ctx context.Context, path string) (sqlstore.Engine, error) {
 	if err != nil {
 		return nil, inFile(path, err)
 	}
-	if err := sqlstore.CheckCopySource(format); err != nil {
+	if err := sqlstore.RequireCurrent(format); err != nil {
 		return nil, inFile(path, errors.Join(err, c.close()))
 	}
 	return newEngine(resolved, c, nil), nil
@@ -50,12 +50,15 @@ func OpenSource(ctx context.Context, path string) (sqlstore.Engine, error) {
 
 func inFile(path string, err error) error { return fmt.Errorf("SQLite file %s: %w", path, err) }
 
-// openExisting follows symbolic links, since SQLite keeps its log beside the file itself.
+// openExisting follows symbolic links, since SQLite keeps its WAL beside the file itself.
 func openExisting(ctx context.Context, path, mode string) (resolved string, c *conn, format int64, err error) {
 	if resolved, err = filepath.EvalSymlinks(path); err != nil {
 		return "", nil, 0, err
 	}
 	if resolved, err = filepath.Abs(resolved); err != nil {
+		return "", nil, 0, err
+	}
+	if err = refuseStrayWAL(resolved); err != nil {
 		return "", nil, 0, err
 	}
 	if c, err = connect(ctx, resolved, mode); err != nil {
@@ -68,6 +71,9 @@ func openExisting(ctx context.Context, path, mode string) (resolved string, c *c
 }
 
 func open(ctx context.Context, path string, options sqlstore.Options, mayUpgrade bool) (*engine, error) {
+	if _, err := finishRestore(followLinks(path)); err != nil {
+		return nil, err
+	}
 	// SQLite would fall back to reading only, and would let other users read a new file.
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
@@ -94,12 +100,11 @@ func open(ctx context.Context, path string, options sqlstore.Options, mayUpgrade
 }
 
 var writerPragmas = []string{
-	"journal_mode = WAL",
-	"synchronous = FULL",                         // In WAL mode, NORMAL would not flush each commit.
-	"fullfsync = 1",                              // On macOS, fsync alone stops at the drive's cache.
+	"synchronous = FULL", // In WAL mode, NORMAL would not flush each commit.
+	"fullfsync = 1",      // On macOS, fsync alone stops at the drive's cache.
 	fmt.Sprint("cache_size = ", -writerCacheKiB), // A negative size is in KiB.
 	"wal_autocheckpoint = 16000",
-	fmt.Sprint("journal_size_limit = ", logLimit),
+	fmt.Sprint("journal_size_limit = ", walLimit),
 }
 
 func openWriter(ctx context.Context, path string, options sqlstore.Options, mayUpgrade bool) (e *engine, err error) {
@@ -112,15 +117,22 @@ func openWriter(ctx context.Context, path string, options sqlstore.Options, mayU
 			err = errors.Join(err, c.close())
 		}
 	}()
-	if format == 1 && !mayUpgrade {
+	if format != 0 && format != sqlstore.Format && !mayUpgrade {
 		return nil, sqlstore.ErrNotUpgraded
 	}
-	for _, pragma := range writerPragmas {
-		if _, err := c.session.ExecContext(ctx, "PRAGMA "+pragma); err != nil {
-			return nil, fmt.Errorf("it or its folder is not writable: %w", classify(err))
-		}
+	if err := setPragmas(ctx, c, writerPragmas...); err != nil {
+		return nil, err
+	}
+	if format, err = noticeRestore(ctx, c, format, options); err != nil {
+		return nil, err
+	}
+	if err := setPragmas(ctx, c, "journal_mode = WAL"); err != nil {
+		return nil, err
 	}
 	if err := migrate(ctx, c, format, options); err != nil {
+		return nil, err
+	}
+	if err := vacuumIfDue(ctx, c, options); err != nil {
 		return nil, err
 	}
 	// A killed process may have left a commit that is written but not flushed. A
@@ -133,4 +145,29 @@ func openWriter(ctx context.Context, path string, options sqlstore.Options, mayU
 		return nil, err
 	}
 	return newEngine(path, c, files), nil
+}
+
+func setPragmas(ctx context.Context, c *conn, pragmas ...string) error {
+	for _, pragma := range pragmas {
+		if _, err := c.session.ExecContext(ctx, "PRAGMA "+pragma); err != nil {
+			return fmt.Errorf("it or its folder is not writable: %w", classify(err))
+		}
+	}
+	return nil
+}
+
+// noticeRestore upgrades and marks a file that is a backup, and returns its format
+// then. It must come before the switch to WAL mode, which removes the sign of a backup.
+func noticeRestore(ctx context.Context, c *conn, format int64, options sqlstore.Options) (int64, error) {
+	if restored, err := isBackup(ctx, c); err != nil || !restored || format == 0 {
+		return format, err
+	}
+	if err := migrate(ctx, c, format, options); err != nil {
+		return 0, err
+	}
+	if err := c.exec(ctx, sqlstore.MarkRestored); err != nil {
+		return 0, classify(err)
+	}
+	options.Logger.Warn(sqlstore.RestoredNotice)
+	return sqlstore.Format, nil
 }

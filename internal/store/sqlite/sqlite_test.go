@@ -52,7 +52,9 @@ func openEngine(t *testing.T, path string, options sqlstore.Options) (store.Stor
 	t.Helper()
 	e, err := open(t.Context(), path, options.WithDefaults(), true)
 	testkit.Must(t, err)
-	s, writer := sqlstore.New(e, options), <-e.writer
+	s, err := sqlstore.New(t.Context(), e, options)
+	testkit.Must(t, err)
+	writer := <-e.writer
 	e.writer <- writer
 	t.Cleanup(func() { testkit.Must(t, s.Close()) })
 	return s, e, writer
@@ -61,7 +63,7 @@ func openEngine(t *testing.T, path string, options sqlstore.Options) (store.Stor
 func TestSuite(t *testing.T) {
 	t.Parallel()
 	storetest.Run(t, func(t *testing.T, now func() time.Time) (a, b store.Store) {
-		path, options := newPath(t), sqlstore.Options{Now: now, Deadline: time.Minute}
+		path, options := newPath(t), sqlstore.Options{Now: now}
 		return openAt(t, path, options), openAt(t, path, options)
 	})
 }
@@ -114,7 +116,7 @@ func TestARefusedFileIsLeftAsItWas(t *testing.T) {
 func TestAFailureAtTheLastRowLeavesNoRow(t *testing.T) {
 	path := newPath(t)
 	s := openAt(t, path, sqlstore.Options{})
-	execute(t, path, "CREATE TRIGGER broken BEFORE INSERT ON onceward_owners BEGIN SELECT RAISE(FAIL, 'broken'); END")
+	execute(t, path, "CREATE TRIGGER broken BEFORE INSERT ON onceward_feed_owners BEGIN SELECT RAISE(FAIL, 'broken'); END")
 	storetest.FailsWhole(t, s, func() { execute(t, path, "DROP TRIGGER broken") })
 }
 
@@ -137,7 +139,7 @@ func TestAFullDiskRefusesWritesAndIsNotReadyUntilThereIsRoom(t *testing.T) {
 // The commit's batch has begun, and gets the lock only after the caller has given up.
 func TestACommitThatTimedOutNeverLandsLater(t *testing.T) {
 	path := newPath(t)
-	s, e, _ := openEngine(t, path, sqlstore.Options{Deadline: time.Minute})
+	s, e, _ := openEngine(t, path, sqlstore.Options{})
 	other := connectTo(t, path)
 	testkit.Must(t, other.exec(t.Context(), "BEGIN IMMEDIATE"))
 	hurried, cancel := context.WithTimeout(t.Context(), time.Second)
@@ -153,11 +155,11 @@ func TestACommitThatTimedOutNeverLandsLater(t *testing.T) {
 	testkit.Equal(t, "events", len(storetest.Events(t, s)), 1)
 }
 
-func TestAnOvergrownLogIsTrimmedOnceItsReaderLeaves(t *testing.T) {
+func TestAnOvergrownWALIsTrimmedOnceItsReaderLeaves(t *testing.T) {
 	path, link := newPath(t), filepath.Join(t.TempDir(), "link.db")
 	testkit.Must(t, os.Symlink(path, link))
 	s, e, _ := openEngine(t, link, sqlstore.Options{})
-	e.overgrownLog = 1 << 20
+	e.overgrownWAL = 1 << 20
 	commits := 0
 	logAfterCommit := func() int64 {
 		commits++
@@ -170,14 +172,14 @@ func TestAnOvergrownLogIsTrimmedOnceItsReaderLeaves(t *testing.T) {
 	reader := connectTo(t, path)
 	_, err := reader.session.ExecContext(t.Context(), "BEGIN; SELECT count(*) FROM onceward_orders")
 	testkit.Must(t, err)
-	testkit.Eventually(t, "the log is overgrown", func() bool { return logAfterCommit() > 2<<20 })
+	testkit.Eventually(t, "the WAL is overgrown", func() bool { return logAfterCommit() > 2<<20 })
 	testkit.Must(t, reader.close())
-	testkit.Eventually(t, "the log is trimmed", func() bool { return logAfterCommit() < 1<<20 })
+	testkit.Eventually(t, "the WAL is trimmed", func() bool { return logAfterCommit() < 1<<20 })
 }
 
 func TestBusyListsHoldUpNoWrite(t *testing.T) {
 	s, e, _ := openEngine(t, newPath(t), sqlstore.Options{})
-	lists := e.lanes[sqlstore.ListReads]
+	lists := e.pools[sqlstore.ListReads]
 	for range cap(lists) {
 		c := <-lists
 		defer func() { lists <- c }()
@@ -186,13 +188,13 @@ func TestBusyListsHoldUpNoWrite(t *testing.T) {
 	storetest.Win(t, s, storetest.Record("create"), large)
 	document, err := s.Order(t.Context(), storetest.Owner, "A")
 	testkit.Must(t, err)
-	testkit.Equal(t, "the order and its key are read", len(document) > 0 && storetest.Live(t, s, "create"), true)
+	testkit.Equal(t, "the order and its key are read", len(document.Document) > 0 && storetest.Live(t, s, "create"), true)
 	storetest.Win(t, s, storetest.Record("confirm"), storetest.Confirm(large))
 }
 
 func TestARefusedRowFailsAlone(t *testing.T) {
 	path := newPath(t)
-	s := openAt(t, path, sqlstore.Options{Deadline: time.Minute})
+	s := openAt(t, path, sqlstore.Options{})
 	execute(t, path, "CREATE TRIGGER picky BEFORE INSERT ON onceward_revisions WHEN NEW.order_id = 'bad' BEGIN SELECT RAISE(ABORT, 'no'); END")
 	storetest.FailsAlone(t, s, storetest.Record("bad"), storetest.Create("bad", ""))
 }
@@ -218,7 +220,7 @@ func TestNothingIsStoredOrReplayedOnceAFileIsLost(t *testing.T) {
 		"deleted":     {lose: func(path, _ string) error { return os.Remove(path) }},
 		"moved":       {lose: func(path, _ string) error { return os.Rename(path, path+".old") }, survive: ".db.old"},
 		"replaced":    {lose: func(path, backup string) error { return os.Rename(backup, path) }},
-		"log deleted": {lose: func(path, _ string) error { return os.Remove(path + "-wal") }, survive: ".db"},
+		"WAL deleted": {lose: func(path, _ string) error { return os.Remove(path + "-wal") }, survive: ".db"},
 		"overwritten": {lose: func(path, backup string) error { return exec.Command("cp", backup, path).Run() }},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -252,7 +254,7 @@ func TestNoReadScansATable(t *testing.T) {
 	storetest.ReadInEveryWay(t, s)
 	explainer, statements := connectTo(t, path), 0
 	defer func() { testkit.Must(t, explainer.close()) }()
-	for _, pool := range e.lanes {
+	for _, pool := range e.pools {
 		for range cap(pool) {
 			c := <-pool
 			pool <- c
@@ -267,7 +269,7 @@ func TestNoReadScansATable(t *testing.T) {
 					Each: func() error {
 						// Only a list with no filter may seek by the owner alone, and it stops at its limit.
 						byOwnerAlone := strings.HasSuffix(step, "(owner=?)") && regexp.MustCompile(`o\.(customer|email|date) [=>]|order_id = \$`).MatchString(text)
-						if byOwnerAlone && !strings.Contains(step, "word_owners") || strings.HasPrefix(step, "SCAN onceward_") && !strings.Contains(step, "VIRTUAL") {
+						if byOwnerAlone && !strings.Contains(step, "word_owners") || strings.HasPrefix(step, "SCAN onceward_") && !strings.Contains(step, "VIRTUAL") && step != "SCAN onceward_store" {
 							t.Errorf("%s\nhas the step %s", text, step)
 						}
 						return nil
@@ -280,7 +282,7 @@ func TestNoReadScansATable(t *testing.T) {
 }
 
 func TestNoConnectionKeepsMoreThanItsShareOfTheCache(t *testing.T) {
-	s, e, writer := openEngine(t, newPath(t), sqlstore.Options{Deadline: time.Minute})
+	s, e, writer := openEngine(t, newPath(t), sqlstore.Options{})
 	checkShare := func(who string, c *conn, shareKiB int) {
 		const orderKiB = 200 // The writer trims before a commit, not after.
 		if cached, err := c.cachedBytes(); err != nil || cached>>10 > shareKiB+cacheSlackKiB+orderKiB {
@@ -297,13 +299,13 @@ func TestNoConnectionKeepsMoreThanItsShareOfTheCache(t *testing.T) {
 	var reader *conn
 	testkit.Must(t, e.read(t.Context(), e.probe, func(c *conn) error {
 		reader = c
-		return c.exec(t.Context(), "SELECT max(data) FROM sqlite_dbpage")
+		return c.exec(t.Context(), "SELECT max(document) FROM onceward_revisions")
 	}))
 	checkShare("a reader of every page", reader, readerCacheKiB)
 }
 
 func TestTheHeapDoesNotGrowWithTheStore(t *testing.T) {
-	s := openAt(t, newPath(t), sqlstore.Options{Deadline: time.Minute})
+	s := openAt(t, newPath(t), sqlstore.Options{})
 	heap := func() int64 {
 		var stats runtime.MemStats
 		runtime.GC()

@@ -38,6 +38,12 @@ func (t *tx) Exec(sql string, args ...any) {
 	}
 }
 
+func (t *tx) Script(sql string) {
+	if t.err == nil {
+		_, t.err = t.conn.session.ExecContext(t.ctx, sql)
+	}
+}
+
 // Insert says OR FAIL, which spares SQLite a journal for each statement. After
 // any failure the whole transaction is rolled back.
 func (t *tx) Insert(table *sqlstore.Table, rows []sqlstore.Row) {

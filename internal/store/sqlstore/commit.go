@@ -1,13 +1,13 @@
 package sqlstore
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 	"time"
 
 	"onceward/internal/idempotency"
-	"onceward/internal/orders"
 	"onceward/internal/store"
 )
 
@@ -22,7 +22,7 @@ type commit struct {
 
 	// These are made beforehand by the request, so that the writer has less to do.
 	keyDigest, summary []byte
-	oldWords, newWords []string
+	derived            derived
 
 	current currentState
 	outcome outcome
@@ -45,7 +45,6 @@ const (
 )
 
 func (c *commit) owner() string { return c.record.Key.Owner }
-func (c *commit) hasKey() bool  { return c.record.Key.Name != "" }
 
 func (c *commit) orderID() string {
 	if c.change.IsZero() {
@@ -56,16 +55,13 @@ func (c *commit) orderID() string {
 
 // Commit implements [store.Store]. It joins the next batch, and returns once that is durable.
 func (s *Store) Commit(ctx context.Context, record idempotency.Record, change store.Change) (bool, error) {
-	ctx, cancel := s.bounded(ctx)
-	defer cancel()
-	c := &commit{record: record, change: change, keyDigest: keyDigest(record.Key)}
-	c.deadline, _ = ctx.Deadline()
-	if err := c.prepare(); err != nil {
+	c := &commit{record: record, change: change, keyDigest: keyDigest(record.Key), deadline: deadlineOf(ctx)}
+	if err := c.prepare(s.hasher); err != nil {
 		return false, err
 	}
 
 	for {
-		err := s.commits.do(ctx, c, len(change.Answer())*len(change.Revisions))
+		err := s.commits.do(ctx, c, len(change.Body())*len(change.Revisions))
 		if err == nil && c.outcome == ownerLocked {
 			err = ErrLocked
 		}
@@ -85,17 +81,11 @@ func (s *Store) Commit(ctx context.Context, record idempotency.Record, change st
 	}
 }
 
-func (c *commit) prepare() (err error) {
+func (c *commit) prepare(h hasher) (err error) {
 	if c.change.IsZero() {
 		return nil
 	}
-	var oldTexts []string
-	if c.change.Before != nil {
-		oldTexts = c.change.Before.SearchTexts()
-	}
-	if newTexts := c.change.After.SearchTexts(); !slices.Equal(oldTexts, newTexts) {
-		c.oldWords, c.newWords = orders.Words(oldTexts...), orders.Words(newTexts...)
-	}
+	c.derived = h.derive(c.owner(), c.change.Before, c.change.After)
 	c.summary, err = c.change.After.EncodeSummary()
 	return err
 }
@@ -110,7 +100,7 @@ func (s *Store) commitBatch(ctx context.Context, batch []*commit) error {
 		if err != nil {
 			return err
 		}
-		decide(batch, lastPositions, s.options.Now())
+		decide(batch, lastPositions, s.options.Now(), s.options.MaxClockSkew)
 		writeWinners(tx, batch, lastPositions)
 		return nil
 	})
@@ -138,11 +128,7 @@ const readCurrentState = `SELECT
 func lockAndRead(tx Tx, batch []*commit) (lastPositions map[string]int64, err error) {
 	owners, wanted := make([]string, len(batch)), make([]Row, len(batch))
 	for i, c := range batch {
-		var from int64
-		if !c.change.IsZero() {
-			from = c.change.From()
-		}
-		owners[i], wanted[i] = c.owner(), Row{c.keyDigest, c.orderID(), c.owner(), from}
+		owners[i], wanted[i] = c.owner(), Row{c.keyDigest, c.orderID(), c.owner(), c.change.From()}
 	}
 	slices.Sort(owners)
 
@@ -160,19 +146,21 @@ func lockAndRead(tx Tx, batch []*commit) (lastPositions map[string]int64, err er
 // decide gives each commit its outcome. A commit wins if its key has no live
 // record, its order is at the revision that it read, and no earlier commit of
 // the batch has taken either.
-func decide(batch []*commit, lockedOwners map[string]int64, now time.Time) {
+func decide(batch []*commit, lockedOwners map[string]int64, now time.Time, maxClockSkew time.Duration) {
 	takenKeys := make(map[idempotency.Key]bool, len(batch))
 	takenOrders := make(map[[2]string]bool, len(batch))
 	started := time.Now()
 	for _, c := range batch {
 		order := [2]string{c.owner(), c.orderID()}
 		_, hasLock := lockedOwners[c.owner()]
-		keyIsTaken := c.hasKey() && (now.UnixMicro() < c.current.keyExpiresAt || takenKeys[c.record.Key])
+		keyIsTaken := now.UnixMicro() < c.current.keyExpiresAt || takenKeys[c.record.Key]
 		orderHasMoved := !c.change.IsZero() && (c.current.revision != c.change.From() || takenOrders[order])
 		switch {
 		case !hasLock:
 			c.outcome = ownerLocked
-		case !started.Before(c.deadline), c.hasKey() && !now.Before(c.record.ExpiresAt):
+		case !started.Before(c.deadline), !now.Before(c.record.ExpiresAt):
+			c.outcome = late
+		case c.record.CreatedAt.Sub(now) > maxClockSkew: // The clock was wrong when the request was decided.
 			c.outcome = late
 		case keyIsTaken, orderHasMoved:
 			c.outcome = lost
@@ -183,74 +171,69 @@ func decide(batch []*commit, lockedOwners map[string]int64, now time.Time) {
 }
 
 // writeWinners makes one statement for each table. The tables' unique keys are a
-// backstop to decide: they refuse a second row for a key, or for a revision.
+// backstop to decide: they reject a second row for a key, or for a revision.
 func writeWinners(tx Tx, batch []*commit, lastPositions map[string]int64) {
-	var rows newRows
-	var renewedKeys, changedListings, owners []Row
+	var rows batchRows
 	for _, c := range batch {
 		if c.outcome != won {
 			continue
 		}
-		owner := c.owner()
-		for i, revision := range c.change.Revisions {
-			lastPositions[owner]++
-			event := store.Event{
-				Position: lastPositions[owner], Event: revision.Event, Document: revision.Document,
-				IdempotencyKey: c.record.Key.Name, CorrelationID: c.record.CorrelationID, Actor: c.change.Actor,
-			}
-			if i == len(c.change.Revisions)-1 {
-				rows.revisions = append(rows.revisions, revisionRow(owner, &event, &c.record, c.summary))
-			} else {
-				rows.revisions = append(rows.revisions, revisionRow(owner, &event, nil, nil))
-			}
+		if !c.change.IsZero() {
+			rows.addChange(c, lastPositions[c.owner()])
+			lastPositions[c.owner()] += int64(len(c.change.Revisions))
 		}
-		latest := lastPositions[owner]
-
-		if c.current.keyExpiresAt != 0 {
-			renewedKeys = append(renewedKeys, keyRow(c.keyDigest, &c.record, latest))
-		} else if c.hasKey() {
-			rows.keys = append(rows.keys, keyRow(c.keyDigest, &c.record, latest))
-		}
-		if c.change.IsZero() {
-			continue
-		}
-
-		position := c.current.orderPosition
-		if c.change.From() == 0 {
-			position = latest - int64(len(c.change.Revisions)) + 1
-			rows.listings = append(rows.listings, listingRow(owner, position, latest, c.change.After))
+		if key := keyRow(c.keyDigest, &c.record, lastPositions[c.owner()]); c.current.keyExpiresAt == 0 {
+			rows.keys = append(rows.keys, key)
 		} else {
-			changedListings = append(changedListings, listingRow(owner, position, latest, c.change.After))
-		}
-		if !slices.Equal(c.oldWords, c.newWords) {
-			rows.words = append(rows.words, WordChange{owner, position, c.oldWords, c.newWords})
-		}
-		if c.change.Erases() {
-			rows.erasures = append(rows.erasures, erasureRow(owner, c.orderID(), c.change.After.Revision, 0))
+			rows.renewedKeys = append(rows.renewedKeys, key)
 		}
 	}
 	if len(rows.revisions) > 0 {
 		for owner, last := range lastPositions {
-			owners = append(owners, Row{owner, last})
+			rows.owners = append(rows.owners, Row{owner, last})
 		}
 	}
-	tx.Upsert(keys, renewedKeys)
-	tx.Upsert(listings, changedListings)
-	tx.Upsert(Owners, owners)
-	rows.insert(tx)
+	rows.write(tx)
 }
 
-// newRows are gathered for one statement on each table.
-type newRows struct {
-	revisions, keys, listings, erasures []Row
-	words                               []WordChange
+// batchRows are gathered for one statement on each table.
+type batchRows struct {
+	derivedRows
+	revisions, keys, renewedKeys, owners []Row
+	erasures                             []erasure
 }
 
-func (r *newRows) insert(tx Tx) {
+// addChange gives a change's revisions the positions that follow its owner's last.
+func (r *batchRows) addChange(c *commit, last int64) {
+	owner := c.owner()
+	for i, revision := range c.change.Revisions {
+		event := store.Event{
+			Position: last + int64(i) + 1, Event: revision.Event, Document: revision.Document,
+			IdempotencyKey: c.record.Key.Name, CorrelationID: c.record.CorrelationID, Actor: c.change.Actor,
+		}
+		if i == len(c.change.Revisions)-1 {
+			r.revisions = append(r.revisions, revisionRow(owner, &event, &c.record, c.summary))
+		} else {
+			r.revisions = append(r.revisions, revisionRow(owner, &event, nil, nil))
+		}
+		r.addEntries(owner, event.Position, revision.Entries)
+	}
+
+	position, latest := cmp.Or(c.current.orderPosition, last+1), last+int64(len(c.change.Revisions))
+	r.addOrder(owner, position, latest, &c.derived)
+	if order := c.change.After; c.change.Erases() {
+		r.erasures = append(r.erasures, erasure{owner, order.ID, order.Revision, position, order.UpdatedAt})
+	}
+}
+
+func (r *batchRows) write(tx Tx) {
+	tx.Upsert(feedOwners, r.owners)
 	tx.Insert(keys, r.keys)
-	tx.Insert(listings, r.listings)
-	tx.Insert(erasures, r.erasures)
-	tx.IndexWords(r.words)
+	tx.Upsert(keys, r.renewedKeys)
+	r.derivedRows.write(tx)
+	for _, e := range r.erasures {
+		e.begin(tx)
+	}
 	// The documents go last, so that a driver's growing buffer does not copy them again.
 	tx.Insert(revisions, r.revisions)
 }

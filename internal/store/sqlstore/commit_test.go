@@ -16,7 +16,7 @@ func TestDecideWithinOneBatch(t *testing.T) {
 	next := func(owner, key, orderID string, timeLeft time.Duration) *commit {
 		c := &commit{record: idempotency.Record{Key: idempotency.Key{Owner: owner, Name: key}, ExpiresAt: now.Add(time.Hour)}, deadline: now.Add(timeLeft)}
 		if orderID != "" {
-			c.change = store.Change{After: &orders.Order{ID: orderID}, Revisions: []store.Revision{{Event: orders.Event{Revision: 2}}}}
+			c.change = store.Change{Before: &orders.Order{Revision: 1}, After: &orders.Order{ID: orderID}, Revisions: []store.Revision{{Event: orders.Event{Revision: 2}}}}
 			c.current.revision = 1
 		}
 		return c
@@ -26,8 +26,11 @@ func TestDecideWithinOneBatch(t *testing.T) {
 		next("shop", "first", "B", time.Hour), next("shop", "second", "B", time.Hour),
 		next("shop", "void 1", "", time.Hour), next("shop", "void 2", "", time.Hour), next("locked", "first", "A", time.Hour),
 	}
-	decide(batch, map[string]int64{"shop": 7}, now)
-	for i, want := range []outcome{late, won, lost, lost, won, won, won, ownerLocked} {
+	byAFastClock := next("shop", "ahead", "C", time.Hour)
+	byAFastClock.record.CreatedAt = now.Add(2 * time.Minute)
+	batch = append(batch, byAFastClock)
+	decide(batch, map[string]int64{"shop": 7}, now, time.Minute)
+	for i, want := range []outcome{late, won, lost, lost, won, won, won, ownerLocked, late} {
 		testkit.Equal(t, "the outcome of "+batch[i].record.Key.Name, batch[i].outcome, want)
 	}
 }

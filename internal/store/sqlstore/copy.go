@@ -3,25 +3,24 @@ package sqlstore
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"slices"
 	"strings"
-
-	"onceward/internal/orders"
 )
 
-// ErrNotUpgraded is why a store of format 1 cannot take part in a copy.
-var ErrNotUpgraded = errors.New("the store has not been upgraded to format 2: start this release's server on it once, stop it, and try again")
+// ErrNotUpgraded is why a store of an earlier format cannot be copied or marked as restored.
+var ErrNotUpgraded = fmt.Errorf("the store has not been upgraded to format %d: start this release's server on it once, stop it, and try again", Format)
 
-// CheckCopySource refuses a source whose format is not the current one.
-func CheckCopySource(format int64) error {
+// RequireCurrent refuses a store whose format is not the current one.
+func RequireCurrent(format int64) error {
 	switch format {
 	case 0:
 		return errors.New("it holds no Onceward store: name the one that the server uses")
-	case 1:
-		return ErrNotUpgraded
-	default:
+	case Format:
 		return nil
+	default:
+		return ErrNotUpgraded
 	}
 }
 
@@ -33,6 +32,10 @@ func Copy(ctx context.Context, from, to Engine, logger *slog.Logger) error {
 	if err := from.Query(ctx, ListReads, before.query()); err != nil {
 		return during("reading the source", err)
 	}
+	restored, err := from.IsRestored(ctx)
+	if err != nil {
+		return during("reading the source", err)
+	}
 	return to.Load(ctx, func(tx Tx) error {
 		tx.Query(target.query())
 		if err := tx.Flush(); err != nil {
@@ -41,20 +44,22 @@ func Copy(ctx context.Context, from, to Engine, logger *slog.Logger) error {
 		if target.events+target.keys > 0 {
 			return errors.New("the target already holds orders or keys: name a new file or an empty database")
 		}
-		tx.Exec("DELETE FROM onceward_owners") // An expired void leaves its owner's row.
+		tx.Exec("DELETE FROM onceward_feed_owners") // An expired void leaves its owner's row.
 
-		// Each order counts twice: for its row, and for its words.
-		c := copier{from, tx, newProgress(logger, "copying", before.events+before.keys+2*before.orders)}
-		// Erasures are first, so a revision that is rewritten meanwhile is at worst rewritten again.
-		for _, table := range []*Table{erasures, Owners, revisions, keys, listings} {
+		c := copier{from, tx, newProgress(logger, "copying", before.events+before.keys+before.entries)}
+		// Scrubs are first, so a revision that is rewritten meanwhile is at worst rewritten again.
+		for _, table := range []*Table{scrubs, wholeFeedOwners, revisions, keys, entries} {
 			if err := c.copyTable(ctx, table); err != nil {
 				return during("copying "+table.Name, err)
 			}
 		}
-		if err := c.indexWords(ctx); err != nil {
-			return during("indexing the orders' words", err)
-		}
 		c.progress.report()
+		if err := rebuild(ctx, tx, logger); err != nil {
+			return err
+		}
+		if restored {
+			tx.Exec(MarkRestored)
+		}
 
 		if err := from.Query(ctx, ListReads, after.query()); err != nil {
 			return during("reading the source again", err)
@@ -67,13 +72,13 @@ func Copy(ctx context.Context, from, to Engine, logger *slog.Logger) error {
 }
 
 // A census changes with every commit and every sweep.
-type census struct{ events, orders, keys, lastExpiry int64 }
+type census struct{ events, entries, keys, lastExpiry int64 }
 
 func (c *census) query() Query {
 	return Query{
-		SQL: `SELECT (SELECT CAST(coalesce(sum(last_position), 0) AS bigint) FROM onceward_owners), (SELECT count(*) FROM onceward_orders),
+		SQL: `SELECT (SELECT CAST(coalesce(sum(last_position), 0) AS bigint) FROM onceward_feed_owners), (SELECT count(*) FROM onceward_ledger),
 			(SELECT count(*) FROM onceward_keys), (SELECT coalesce(max(expires_at), 0) FROM onceward_keys)`,
-		Dest: []any{&c.events, &c.orders, &c.keys, &c.lastExpiry},
+		Dest: []any{&c.events, &c.entries, &c.keys, &c.lastExpiry},
 	}
 }
 
@@ -93,7 +98,7 @@ func (c copier) copyTable(ctx context.Context, table *Table) error {
 	size := 0
 	flush := func() error {
 		c.to.Insert(table, batch)
-		if table != Owners && table != erasures {
+		if table != wholeFeedOwners && table != scrubs {
 			c.progress.add(len(batch))
 		}
 		batch, size = nil, 0
@@ -102,47 +107,12 @@ func (c copier) copyTable(ctx context.Context, table *Table) error {
 	err := c.from.Query(ctx, ListReads, Query{
 		SQL: "SELECT " + table.ColumnNames() + " FROM " + table.Name + " ORDER BY " + strings.Join(table.Key, ", "), Dest: dest,
 		Each: func() error {
-			for i, column := range table.Columns {
-				if column.Type == Bytes {
-					bytes, _ := row[i].([]byte) // NULL becomes a nil slice.
+			for i, value := range row {
+				if bytes, isBytes := value.([]byte); isBytes || value == nil { // Only bytes can be NULL.
 					row[i], size = bytes, size+len(bytes)
 				}
 			}
 			if batch = append(batch, slices.Clone(row)); len(batch) < copyBatchRows && size < maxBatchBytes {
-				return nil
-			}
-			return flush()
-		},
-	})
-	if err != nil {
-		return err
-	}
-	return flush()
-}
-
-// indexWords makes the words again, since each engine keeps them in its own way.
-func (c copier) indexWords(ctx context.Context) error {
-	var batch []WordChange
-	size := 0
-	flush := func() error {
-		c.to.IndexWords(batch)
-		c.progress.add(len(batch))
-		batch, size = nil, 0
-		return c.to.Flush()
-	}
-	var change WordChange
-	var document []byte
-	err := c.from.Query(ctx, ListReads, Query{
-		SQL: `SELECT o.owner, o.position, (SELECT document FROM onceward_revisions r WHERE r.owner = o.owner AND r.position = o.latest)
-			FROM onceward_orders o ORDER BY o.owner, o.position`,
-		Dest: []any{&change.Owner, &change.Position, &document},
-		Each: func() error {
-			order, err := orders.Decode(document)
-			if err != nil {
-				return err
-			}
-			change.New = orders.Words(order.SearchTexts()...)
-			if batch, size = append(batch, change), size+len(document); len(batch) < copyBatchRows && size < maxBatchBytes {
 				return nil
 			}
 			return flush()

@@ -3,6 +3,9 @@ package sqlstore
 import (
 	"context"
 	"errors"
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 )
 
@@ -10,16 +13,24 @@ import (
 // $1, $2 for their parameters, which are strings, int64s or byte slices.
 type Engine interface {
 	// Query and LookUp read what is committed.
-	Query(context.Context, *Lane, Query) error
-	LookUp(context.Context, *Lane, Lookup) error
+	Query(context.Context, *Pool, Query) error
+	LookUp(context.Context, *Pool, Lookup) error
 	// Write runs work in a short transaction, and commits it durably. It may run
 	// work again after rolling back.
 	Write(ctx context.Context, work func(Tx) error) error
 	// Load runs work in one transaction that takes as long as it needs, while no other can write.
 	Load(ctx context.Context, work func(Tx) error) error
 
-	// Search returns the SQL that finds an owner's orders by their words.
-	Search(owner string, words []string, before int64, args *Args) WordSearch
+	Dialect() Dialect
+	// Matches returns the positions of up to limit orders that a search finds, all below before.
+	Matches(ctx context.Context, search TermSearch, before int64, limit int) ([]int64, error)
+	// Holding returns those of the positions that a search finds.
+	Holding(ctx context.Context, search TermSearch, positions []int64) ([]int64, error)
+
+	// CheckClock returns [store.ErrClock] if the database disagrees about the time. Write and Ping do too.
+	CheckClock(context.Context) error
+	// IsRestored reports whether the database is a backup, or was made from one, and has not been marked since.
+	IsRestored(context.Context) (bool, error)
 	// Sweep deletes up to limit keys that had expired by now.
 	Sweep(ctx context.Context, now time.Time, limit int) (int, error)
 	// ForgetOldRows drops the earlier contents of rewritten rows, where the engine can.
@@ -28,34 +39,47 @@ type Engine interface {
 	Close() error
 }
 
+// A Dialect is what differs in the statements that the engines share.
+type Dialect struct {
+	// Proof is a column for each statement of a [Pool] that proves. The statement
+	// then ends only when a failover can no longer lose the rows that it read.
+	Proof string
+	// Positions is a query for the column position, from a parameter that [IntegerList] made.
+	Positions func(parameter string) string
+	// SortsMatches says that Matches returns the newest orders, and reads no others.
+	SortsMatches    bool
+	ListConnections int
+}
+
 // An engine marks its errors with these where they apply.
 var (
-	// ErrRefused means that nothing was done, and that some of the values may be the cause.
-	ErrRefused = errors.New("the database refused")
+	// ErrRejected means that nothing was done, and that some of the values may be the cause.
+	ErrRejected = errors.New("the database rejected it")
 	// ErrLocked means that nothing was done, because another transaction holds a lock.
 	ErrLocked = errors.New("a lock is held elsewhere")
 )
 
-// A Lane is a pool of connections for one kind of read, so that a slow kind
+// A Pool is the connections for one kind of read, so that a slow kind
 // cannot hold up another.
-type Lane struct {
+type Pool struct {
 	Connections int // Zero leaves it to the engine.
-	// Proves says that rows are returned only once a failover cannot lose them.
+	// Proves says that each statement must hold the [Dialect]'s Proof.
 	Proves bool
 	// Prepares says that each statement has one good plan, whatever its values.
 	Prepares bool
 }
 
-// The lanes. Writes use only the first four.
+// The pools. Writes use only the first four.
 var (
-	keyReads     = &Lane{Connections: 1, Proves: true, Prepares: true}
-	orderReads   = &Lane{Connections: 1, Prepares: true}
-	durableReads = &Lane{Connections: 2, Proves: true, Prepares: true}
-	singleReads  = &Lane{Connections: 2, Prepares: true}
-	feedReads    = &Lane{Connections: 2, Proves: true}
-	ListReads    = &Lane{}
+	keyReads     = &Pool{Connections: 1, Proves: true, Prepares: true}
+	orderReads   = &Pool{Connections: 1, Prepares: true}
+	durableReads = &Pool{Connections: 2, Proves: true, Prepares: true}
+	singleReads  = &Pool{Connections: 2, Prepares: true}
+	feedReads    = &Pool{Connections: 2, Proves: true}
+	choreReads   = &Pool{Connections: 1}
+	ListReads    = &Pool{}
 
-	Lanes = []*Lane{keyReads, orderReads, durableReads, singleReads, feedReads, ListReads}
+	Pools = []*Pool{keyReads, orderReads, durableReads, singleReads, feedReads, choreReads, ListReads}
 )
 
 // A Row is the values of a table's columns, or of a statement's parameters.
@@ -69,8 +93,8 @@ type Query struct {
 	Each func() error // May be nil.
 }
 
-// A Lookup is a query that finds at most one row. It runs for each of Keys, in
-// one round trip. Found is called with the key's index after its row is scanned.
+// A Lookup is a query that runs for each of Keys, in one round trip. Found is
+// called with the key's index after each of its rows is scanned.
 type Lookup struct {
 	SQL   string
 	Keys  []Row
@@ -87,26 +111,68 @@ type Tx interface {
 	Query(Query)
 	LookUp(Lookup)
 	Exec(sql string, args ...any)
+	// Script runs several statements that have no parameters.
+	Script(sql string)
 	// Insert fails on a row whose key is taken. Upsert replaces that row.
 	Insert(*Table, []Row)
 	Upsert(*Table, []Row)
 	IndexWords([]WordChange)
+	// ClearWords empties the word index.
+	ClearWords()
 	Flush() error
 }
 
-// A WordChange replaces the words that find an order. Both lists are sorted.
-type WordChange struct {
-	Owner    string
-	Position int64 // The order's.
-	Old, New []string
+// A Table is the columns that rows are written to. The migrations create it.
+type Table struct {
+	Name    string
+	Columns []string
+	Key     []string
 }
 
-// A WordSearch is two ways to find the orders that hold some words.
-type WordSearch struct {
-	// Holds is a condition on the row o of the orders table.
-	Holds string
-	// Matches selects the orders' position, and a rank that sorts as the position does.
-	Matches string
-	// Streams says that Matches yields the newest first without reading all of them.
-	Streams bool
+// ColumnNames returns the table's columns, for a statement.
+func (t *Table) ColumnNames() string { return strings.Join(t.Columns, ", ") }
+
+// OnConflict returns the clause that turns an insert into an upsert.
+func (t *Table) OnConflict() string {
+	var updates []string
+	for _, column := range t.Columns {
+		if !slices.Contains(t.Key, column) {
+			updates = append(updates, column+" = excluded."+column)
+		}
+	}
+	action := "NOTHING"
+	if updates != nil {
+		action = "UPDATE SET " + strings.Join(updates, ", ")
+	}
+	return " ON CONFLICT (" + strings.Join(t.Key, ", ") + ") DO " + action
+}
+
+// Args collects the parameters of a statement that is built from parts.
+type Args struct{ Values Row }
+
+// Add returns the placeholder for a value.
+func (a *Args) Add(value any) string {
+	a.Values = append(a.Values, value)
+	return "$" + strconv.Itoa(len(a.Values))
+}
+
+// IntegerList returns numbers as one parameter, separated by commas.
+func IntegerList(numbers []int64) string {
+	list := make([]byte, 0, 8*len(numbers))
+	for i, n := range numbers {
+		if i > 0 {
+			list = append(list, ',')
+		}
+		list = strconv.AppendInt(list, n, 10)
+	}
+	return string(list)
+}
+
+// Collect returns a query for one column, whose values it appends to list.
+func Collect[T int64 | string](list *[]T, sql string, args ...any) Query {
+	var value T
+	return Query{SQL: sql, Args: args, Dest: []any{&value}, Each: func() error {
+		*list = append(*list, value)
+		return nil
+	}}
 }

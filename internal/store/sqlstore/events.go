@@ -2,6 +2,7 @@ package sqlstore
 
 import (
 	"context"
+	"slices"
 
 	"onceward/internal/store"
 )
@@ -9,15 +10,13 @@ import (
 // Events implements [store.Store]. It reads the documents' sizes first, so that
 // it loads only those that fit the page.
 func (s *Store) Events(ctx context.Context, q store.EventQuery) ([]store.Event, error) {
-	ctx, cancel := s.bounded(ctx)
-	defer cancel()
 	var args Args
-	sql := "SELECT " + eventColumns + ", coalesce(length(document), 0) FROM onceward_revisions WHERE owner = " + args.Add(q.Owner)
+	sql := "SELECT " + s.dialect.Proof + ", " + eventColumns + ", coalesce(length(document), 0) FROM onceward_revisions WHERE owner = " + args.Add(q.Owner)
 	switch {
 	case q.Newest:
 		sql += " ORDER BY position DESC LIMIT 1"
 	case q.OrderID != "":
-		// The sum keeps the planner on the order's own index, instead of the owner's whole feed.
+		// `+ 0` stops the planner from using the primary key, which would scan the owner's whole feed.
 		sql += " AND order_id = " + args.Add(q.OrderID) + " AND position + 0 > " + args.Add(q.After) + " ORDER BY revision LIMIT " + args.Add(int64(q.Limit))
 	default:
 		sql += " AND position > " + args.Add(q.After) + " ORDER BY position LIMIT " + args.Add(int64(q.Limit))
@@ -27,7 +26,8 @@ func (s *Store) Events(ctx context.Context, q store.EventQuery) ([]store.Event, 
 	var sizes []int
 	var event store.Event
 	var size int
-	err := s.engine.Query(ctx, feedReads, Query{SQL: sql, Args: args.Values, Dest: append(eventDest(&event), &size), Each: func() error {
+	dest := slices.Concat([]any{new(any)}, eventDest(&event), []any{&size})
+	err := s.engine.Query(ctx, feedReads, Query{SQL: sql, Args: args.Values, Dest: dest, Each: func() error {
 		page, sizes = append(page, event), append(sizes, size)
 		return nil
 	}})
@@ -43,7 +43,7 @@ func (s *Store) Events(ctx context.Context, q store.EventQuery) ([]store.Event, 
 	for i := range page {
 		positions[i] = page[i].Position
 	}
-	documents, err := s.documentsAt(ctx, q.Owner, positions)
+	documents, err := s.documentsAt(ctx, ListReads, q.Owner, positions)
 	if err != nil {
 		return nil, err
 	}
@@ -55,8 +55,6 @@ func (s *Store) Events(ctx context.Context, q store.EventQuery) ([]store.Event, 
 
 // LastPositions implements [store.Store].
 func (s *Store) LastPositions(ctx context.Context, owners []string) (map[string]int64, error) {
-	ctx, cancel := s.bounded(ctx)
-	defer cancel()
 	positions := make(map[string]int64, len(owners))
 	err := s.engine.LookUp(ctx, singleReads, LastPositionsOf(owners, func(owner string, last int64) { positions[owner] = last }))
 	return positions, during("reading the owners' last positions", err)
@@ -70,7 +68,13 @@ func LastPositionsOf(owners []string, found func(owner string, lastPosition int6
 	}
 	var last int64
 	return Lookup{
-		SQL: "SELECT coalesce((SELECT last_position FROM onceward_owners WHERE owner = $1), 0)", Keys: wanted,
+		SQL: "SELECT coalesce((SELECT last_position FROM onceward_feed_owners WHERE owner = $1), 0)", Keys: wanted,
 		Dest: []any{&last}, Found: func(i int) { found(owners[i], last) },
 	}
+}
+
+// Owners implements [store.Store].
+func (s *Store) Owners(ctx context.Context) (owners []string, err error) {
+	err = s.engine.Query(ctx, choreReads, Collect(&owners, "SELECT owner FROM onceward_feed_owners WHERE last_position > 0 ORDER BY owner"))
+	return owners, during("listing the owners", err)
 }

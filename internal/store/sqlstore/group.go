@@ -5,6 +5,8 @@ import (
 	"errors"
 	"runtime"
 	"time"
+
+	"onceward/internal/idempotency"
 )
 
 const (
@@ -23,7 +25,6 @@ var (
 type group[T any] struct {
 	serve    func(context.Context, []T) error
 	maxBatch int
-	deadline time.Duration // For an item whose context has none.
 
 	queue   chan *job[T]
 	cancel  context.CancelFunc
@@ -37,23 +38,16 @@ type job[T any] struct {
 	done     chan error
 }
 
-func startGroup[T any](serve func(context.Context, []T) error, maxBatch int, deadline time.Duration) *group[T] {
+func startGroup[T any](serve func(context.Context, []T) error, maxBatch int) *group[T] {
 	ctx, cancel := context.WithCancel(context.Background())
-	g := &group[T]{serve, maxBatch, deadline, make(chan *job[T], queueLength), cancel, make(chan struct{})}
+	g := &group[T]{serve, maxBatch, make(chan *job[T], queueLength), cancel, make(chan struct{})}
 	go g.run(ctx)
 	return g
 }
 
 // do waits for item to be served. After an error the item may still be in use.
 func (g *group[T]) do(ctx context.Context, item T, bytes int) error {
-	deadline, ok := ctx.Deadline()
-	if !ok {
-		ctx, cancel := context.WithTimeout(ctx, g.deadline)
-		defer cancel()
-		return g.do(ctx, item, bytes)
-	}
-
-	j := &job[T]{item, bytes, deadline, make(chan error, 1)}
+	j := &job[T]{item, bytes, deadlineOf(ctx), make(chan error, 1)}
 	select {
 	case g.queue <- j:
 	case <-ctx.Done():
@@ -69,6 +63,14 @@ func (g *group[T]) do(ctx context.Context, item T, bytes int) error {
 	case <-g.stopped:
 		return errClosed
 	}
+}
+
+// deadlineOf returns a time far ahead for a context that has no deadline.
+func deadlineOf(ctx context.Context) time.Time {
+	if deadline, ok := ctx.Deadline(); ok {
+		return deadline
+	}
+	return idempotency.Never
 }
 
 func (g *group[T]) run(ctx context.Context) {
@@ -110,7 +112,7 @@ func (g *group[T]) drain(first *job[T]) (batch []*job[T]) {
 }
 
 // serveBatch keeps a failure with the item that caused it. If the database
-// refuses a batch, it serves each half by itself.
+// rejects a batch, it serves each half by itself.
 func (g *group[T]) serveBatch(ctx context.Context, batch []*job[T]) {
 	if len(batch) == 0 {
 		return
@@ -126,7 +128,7 @@ func (g *group[T]) serveBatch(ctx context.Context, batch []*job[T]) {
 	err := g.serve(bounded, items)
 	cancel()
 
-	if half := len(batch) / 2; half > 0 && errors.Is(err, ErrRefused) {
+	if half := len(batch) / 2; half > 0 && errors.Is(err, ErrRejected) {
 		g.serveBatch(ctx, batch[:half])
 		g.serveBatch(ctx, batch[half:])
 		return

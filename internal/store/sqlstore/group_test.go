@@ -12,6 +12,12 @@ import (
 	"onceward/internal/testkit"
 )
 
+func inFiveSeconds(t *testing.T) context.Context {
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Second)
+	t.Cleanup(cancel)
+	return ctx
+}
+
 // queued submits items one by one to a group whose every batch takes a while.
 func queued(t *testing.T, maxBatch int, takes time.Duration, bytes ...int) (batches string, errs []error) {
 	var served [][]int
@@ -19,10 +25,10 @@ func queued(t *testing.T, maxBatch int, takes time.Duration, bytes ...int) (batc
 		served = append(served, items)
 		time.Sleep(takes)
 		return nil
-	}, maxBatch, 5*time.Second)
+	}, maxBatch)
 	var results []func() error
 	for i, size := range bytes {
-		results = append(results, testkit.Start(func() error { return g.do(t.Context(), i, size) }))
+		results = append(results, testkit.Start(func() error { return g.do(inFiveSeconds(t), i, size) }))
 		synctest.Wait()
 	}
 	for _, wait := range results {
@@ -64,11 +70,11 @@ func TestAStalledBatchEndsAtItsDeadlineAndTheNextIsServed(t *testing.T) {
 				<-ctx.Done()
 			}
 			return ctx.Err()
-		}, 256, 5*time.Second)
+		}, 256)
 		defer g.stop()
 		start := time.Now()
-		testkit.Equal(t, "the stalled item failed", g.do(t.Context(), true, 0) != nil, true)
-		testkit.Must(t, g.do(t.Context(), false, 0))
+		testkit.Equal(t, "the stalled item failed", g.do(inFiveSeconds(t), true, 0) != nil, true)
+		testkit.Must(t, g.do(inFiveSeconds(t), false, 0))
 		testkit.Equal(t, "time for both", time.Since(start), 5*time.Second)
 	})
 }
@@ -78,12 +84,12 @@ func TestARefusedItemFailsAlone(t *testing.T) {
 		g := startGroup(func(_ context.Context, items []int) error {
 			time.Sleep(time.Millisecond)
 			if slices.Contains(items, 13) {
-				return ErrRefused
+				return ErrRejected
 			}
 			return nil
-		}, 256, time.Second)
+		}, 256)
 		defer g.stop()
-		for i, err := range testkit.Together(64, func(i int) error { return g.do(t.Context(), i, 0) }) {
+		for i, err := range testkit.Together(64, func(i int) error { return g.do(inFiveSeconds(t), i, 0) }) {
 			testkit.Equal(t, fmt.Sprint("item ", i, " failed"), err != nil, i == 13)
 		}
 	})

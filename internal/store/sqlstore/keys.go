@@ -19,10 +19,12 @@ func (s *Store) Lookup(ctx context.Context, key idempotency.Key) (idempotency.Re
 	l := &keyLookup{key: key}
 	err := s.keyLookups.do(ctx, l, 0)
 	if err == nil && l.record.State == idempotency.Completed && l.document.bytes == nil {
-		ctx, cancel := s.bounded(ctx)
-		defer cancel()
 		l = &keyLookup{key: key}
 		err = s.lookUpKeys(ctx, durableReads, []*keyLookup{l}, anySize)
+	}
+	if err == nil && l.record.State != "" && !s.options.Now().Before(l.record.ExpiresAt) {
+		// A replica with a wrong clock must not say that a live key has expired.
+		return idempotency.Record{}, false, during("looking up a key", s.engine.CheckClock(ctx))
 	}
 	if err != nil || l.record.State == "" {
 		return idempotency.Record{}, false, during("looking up a key", err)
@@ -31,7 +33,7 @@ func (s *Store) Lookup(ctx context.Context, key idempotency.Key) (idempotency.Re
 		return l.record, true, nil
 	}
 	document, err := l.document.read()
-	l.record.Response.Body = store.Answer(document)
+	l.record.Response.Body = store.OrderBody(document)
 	return l.record, err == nil, err
 }
 
@@ -39,27 +41,29 @@ func (s *Store) lookUpKeyBatch(ctx context.Context, batch []*keyLookup) error {
 	return s.lookUpKeys(ctx, keyReads, batch, groupedSize)
 }
 
-// findKey is written so that only one plan fits it, however small the tables were
-// when it was planned. The sum rules out the index of expiries, and the subquery
-// rules out reading all of the owner's revisions.
-var findKey = `SELECT k.expires_at, k.position, coalesce(r.requested_at, k.voided_at), coalesce(r.correlation_id, k.void_correlation_id),
-		r.fingerprint, coalesce(r.method, ''), coalesce(r.path, ''), coalesce(r.answer_status, 0), coalesce(r.location, ''), ` + documentUpTo("$4") + `
+// findKey reads a key's record, whether or not it has expired. The subquery
+// leaves the planner one way to find the revision, however small the table was
+// when the statement was planned.
+func findKey(proof string) string {
+	return `SELECT ` + proof + `, k.expires_at, k.position, coalesce(r.requested_at, k.voided_at), coalesce(r.correlation_id, k.void_correlation_id),
+		r.fingerprint, coalesce(r.method, ''), coalesce(r.path, ''), coalesce(r.answer_status, 0), coalesce(r.location, ''), ` + documentUpTo("$3") + `
 	FROM onceward_keys k LEFT JOIN onceward_revisions r ON r.owner = $2 AND r.position = (SELECT position FROM onceward_keys WHERE digest = $1)
-	WHERE k.digest = $1 AND k.expires_at + 0 > $3`
+	WHERE k.digest = $1`
+}
 
-func (s *Store) lookUpKeys(ctx context.Context, lane *Lane, batch []*keyLookup, maxDocument int64) error {
-	now, wanted := s.options.Now().UnixMicro(), make([]Row, len(batch))
+func (s *Store) lookUpKeys(ctx context.Context, pool *Pool, batch []*keyLookup, maxDocument int64) error {
+	wanted := make([]Row, len(batch))
 	for i, l := range batch {
-		wanted[i] = Row{keyDigest(l.key), l.key.Owner, now, maxDocument}
+		wanted[i] = Row{keyDigest(l.key), l.key.Owner, maxDocument}
 	}
 	var r idempotency.Record
 	var expiresAt, position, createdAt int64
 	var fingerprint []byte
 	var document storedDocument
-	return s.engine.LookUp(ctx, lane, Lookup{
-		SQL: findKey, Keys: wanted,
+	return s.engine.LookUp(ctx, pool, Lookup{
+		SQL: s.findKey, Keys: wanted,
 		Dest: []any{
-			&expiresAt, &position, &createdAt, &r.CorrelationID,
+			new(any), &expiresAt, &position, &createdAt, &r.CorrelationID,
 			&fingerprint, &r.Method, &r.Path, &r.Response.Status, &r.Response.Location, &document.bytes, &document.erased,
 		},
 		Found: func(i int) {

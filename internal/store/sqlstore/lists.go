@@ -3,17 +3,11 @@ package sqlstore
 import (
 	"context"
 	"fmt"
-	"math"
 	"strings"
 
 	"onceward/internal/orders"
 	"onceward/internal/store"
 )
-
-// searchWindow is how many of the newest orders a search tests one by one,
-// before it asks the word index for every match. A common word fills its page
-// from the window, and a rare one has few matches, so both are quick.
-const searchWindow = 256
 
 // A listedRow is a list's row, with what is needed to fetch its document.
 type listedRow struct {
@@ -24,9 +18,13 @@ type listedRow struct {
 
 // Orders implements [store.Store].
 func (s *Store) Orders(ctx context.Context, q store.OrderQuery) (page []store.Listed, more bool, err error) {
-	ctx, cancel := s.bounded(ctx)
-	defer cancel()
-	rows, err := s.listRows(ctx, q, q.Limit+1) // One more than the page tells whether it is the last.
+	var rows []listedRow
+	if limit := q.Limit + 1; q.Words != nil { // One more than the page tells whether it is the last.
+		rows, err = s.search(ctx, q, limit)
+	} else {
+		l := s.newList(q)
+		rows, err = s.readPage(ctx, l, l.scan(limit))
+	}
 	if err != nil {
 		return nil, false, during("listing orders", err)
 	}
@@ -38,7 +36,7 @@ func (s *Store) Orders(ctx context.Context, q store.OrderQuery) (page []store.Li
 	}
 	if q.DocumentBytes > 0 {
 		page = page[:store.Fitting(sizes, q.DocumentBytes)]
-		documents, err := s.documentsAt(ctx, q.Owner, positions[:len(page)])
+		documents, err := s.documentsAt(ctx, ListReads, q.Owner, positions[:len(page)])
 		if err != nil {
 			return nil, false, err
 		}
@@ -49,41 +47,9 @@ func (s *Store) Orders(ctx context.Context, q store.OrderQuery) (page []store.Li
 	return page, len(rows) > len(page), nil
 }
 
-// listRows chooses how to find a page. Each way selects position, date and latest.
-func (s *Store) listRows(ctx context.Context, q store.OrderQuery, limit int) ([]listedRow, error) {
-	l := s.newList(q)
-	switch {
-	case len(q.Words) == 0:
-		return s.readPage(ctx, l, l.scan("", limit))
-	case q.CustomerID != "" || q.Email != "": // One customer has few orders, so each is tested.
-		return s.readPage(ctx, l, l.scan(" AND "+l.words.Holds, limit))
-	case l.words.Streams && q.Status == "" && q.Dates == nil:
-		return s.readPage(ctx, l, l.fromWordIndex(limit))
-	}
-
-	window := max(searchWindow, 2*limit)
-	rows, err := s.readPage(ctx, l, fmt.Sprintf("SELECT * FROM (%s) o WHERE %s ORDER BY %s LIMIT %s",
-		l.scan("", window), l.words.Holds, l.order, l.args.Add(int64(limit))))
-	if err != nil || len(rows) == limit {
-		return rows, err
-	}
-	// If the other filters leave no more than the window, those were all the matches.
-	if q.Status != "" || q.Dates != nil {
-		var candidates int
-		unworded := q
-		unworded.Words = nil
-		l = s.newList(unworded)
-		sql := "SELECT count(*) FROM (" + l.scan("", window) + ") o"
-		if err := s.engine.Query(ctx, ListReads, Query{SQL: sql, Args: l.args.Values, Dest: []any{&candidates}}); err != nil || candidates < window {
-			return rows, err
-		}
-	}
-	l = s.newList(q)
-	return s.readPage(ctx, l, l.fromWordIndex(limit))
-}
-
-// readPage adds the summaries to a page. These statements use subqueries where
-// joins would do, because a planner with stale statistics can make a join read a whole table.
+// readPage adds the summaries to a query for position, date and latest. These
+// statements use subqueries where joins would do, because a planner with stale
+// statistics can make a join read a whole table.
 func (s *Store) readPage(ctx context.Context, l *list, page string) (rows []listedRow, err error) {
 	ofLatest := " FROM onceward_revisions r WHERE r.owner = " + l.owner + " AND r.position = o.latest)"
 	size := "0"
@@ -103,59 +69,70 @@ func (s *Store) readPage(ctx context.Context, l *list, page string) (rows []list
 	return rows, err
 }
 
-// A list is the parts of one statement for an [store.OrderQuery].
+// A list is the parts of one statement for an [store.OrderQuery], but for its words.
 type list struct {
 	query   store.OrderQuery
 	args    Args
 	owner   string // The owner's placeholder.
-	filters string // The conditions on the row o of listings, but for its words.
+	filters string // The conditions on the row o of listings.
 	order   string
-	words   WordSearch
+	// everHad selects the positions of the orders that have, or had, the customer. It is set only with Former.
+	everHad string
 }
 
 func (s *Store) newList(q store.OrderQuery) *list {
 	l := &list{query: q, order: "position DESC"}
 	l.owner = l.args.Add(q.Owner)
 	l.filters = "o.owner = " + l.owner
-	and := func(condition string, value any) { l.filters += " AND " + condition + " " + l.args.Add(value) }
-
 	if q.Status != "" {
-		and("o.status =", string(q.Status))
+		l.and("o.status =", string(q.Status))
 	}
-	if q.CustomerID != "" {
-		and("o.customer =", digest(q.CustomerID))
-	}
-	if q.Email != "" {
-		and("o.email =", emailDigest(q.Email))
-	}
+	l.andCustomer("customer", s.hasher.customer(q.Owner, q.CustomerID))
+	l.andCustomer("email", s.hasher.email(q.Owner, q.Email))
 
-	before := int64(math.MaxInt64)
 	if q.Dates != nil {
 		date := "date"
 		if q.CustomerID != "" || q.Email != "" {
-			date = "date + 0" // This keeps the planner off the index of dates, as the customer's is better.
+			date = "date + 0" // This stops the planner from using the index of dates, as the customer's is better.
 		}
 		l.order = date + " DESC, position DESC"
-		end := store.Place{Date: q.Dates.To}
-		if q.After != (store.Place{}) && q.After.Date < end.Date {
+		end := store.ListKey{Date: q.Dates.To}
+		if q.After != (store.ListKey{}) && q.After.Date < end.Date {
 			end = q.After
 		}
-		and("o."+date+" >=", int64(q.Dates.From))
+		l.and("o."+date+" >=", int64(q.Dates.From))
 		l.filters += fmt.Sprintf(" AND (o.%s, o.position) < (%s, %s)", date, l.args.Add(int64(end.Date)), l.args.Add(end.Position))
-	} else if q.After != (store.Place{}) {
-		before = q.After.Position
-		and("o.position <", before)
-	}
-
-	if len(q.Words) > 0 {
-		l.words = s.engine.Search(q.Owner, q.Words, before, &l.args)
+	} else if q.After != (store.ListKey{}) {
+		l.and("o.position <", q.After.Position)
 	}
 	return l
 }
 
-// scan reads an index of listings in the list's order.
-func (l *list) scan(moreConditions string, limit int) string {
-	selected := "SELECT o.owner, o.position, o.date, o.latest FROM onceward_orders o WHERE " + l.filters + moreConditions
+func (l *list) and(condition string, value any) {
+	l.filters += " AND " + condition + " " + l.args.Add(value)
+}
+
+func (l *list) andCustomer(column string, digest []byte) {
+	if digest == nil {
+		return
+	}
+	parameter := l.args.Add(digest)
+	has := "o." + column + " = " + parameter
+	if !l.query.Former {
+		l.filters += " AND " + has
+		return
+	}
+	had := "SELECT position FROM onceward_former_customers f WHERE f.owner = " + l.owner + " AND f.digest = " + parameter
+	l.filters += " AND (" + has + " OR (" + had + " AND f.position = o.position) IS NOT NULL)"
+	l.everHad = had + " UNION SELECT position FROM onceward_orders o WHERE o.owner = " + l.owner + " AND " + has
+}
+
+// scan selects the first orders that pass the filters, from an index in the list's order.
+func (l *list) scan(limit int) string {
+	if l.everHad != "" {
+		return l.among(l.everHad, limit)
+	}
+	selected := "SELECT o.position, o.date, o.latest FROM onceward_orders o WHERE " + l.filters
 	newest := " ORDER BY " + l.order + " LIMIT " + l.args.Add(int64(limit))
 	if l.query.CustomerID == "" || l.query.Status != "" || l.query.Dates != nil {
 		return selected + newest
@@ -168,14 +145,14 @@ func (l *list) scan(moreConditions string, limit int) string {
 	return strings.Join(scans, " UNION ALL ") + newest
 }
 
-// fromWordIndex starts from the orders that hold the words, and tests the other filters on each.
-func (l *list) fromWordIndex(limit int) string {
-	ofMatch := " FROM onceward_orders o WHERE o.owner = " + l.owner + " AND o.position = m.position)"
-	order := "m.rank DESC"
+// among is like scan, but starts from a query for positions, and tests the filters on each.
+func (l *list) among(positions string, limit int) string {
+	ofOrder := " FROM onceward_orders o WHERE o.owner = " + l.owner + " AND o.position = m.position)"
+	order := "m.position DESC"
 	if l.query.Dates != nil {
 		order = "date DESC, " + order
 	}
-	return "SELECT m.position, (SELECT o.date" + ofMatch + " AS date, (SELECT o.latest" + ofMatch + " AS latest" +
-		" FROM (" + l.words.Matches + ") m WHERE (SELECT " + l.filters + ofMatch +
+	return "SELECT m.position, (SELECT o.date" + ofOrder + " AS date, (SELECT o.latest" + ofOrder + " AS latest" +
+		" FROM (" + positions + ") m WHERE (SELECT " + l.filters + ofOrder +
 		" ORDER BY " + order + " LIMIT " + l.args.Add(int64(limit))
 }

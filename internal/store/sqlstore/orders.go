@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"onceward/internal/orders"
+	"onceward/internal/store"
 )
 
 const (
@@ -25,7 +26,7 @@ type storedDocument struct {
 // are NULL if there are more than the parameter says.
 func documentUpTo(parameter string) string {
 	return `CASE WHEN length(r.document) <= ` + parameter + ` THEN r.document END,
-		(SELECT 1 FROM onceward_erasures e WHERE e.owner = r.owner AND e.order_id = r.order_id AND e.revision > r.revision LIMIT 1) IS NOT NULL`
+		(SELECT 1 FROM onceward_scrubs e WHERE e.owner = r.owner AND e.order_id = r.order_id AND e.revision > r.revision) IS NOT NULL`
 }
 
 // read returns the document as callers may see it.
@@ -39,64 +40,72 @@ func (d storedDocument) read() ([]byte, error) {
 type orderLookup struct {
 	owner, id string
 	found     bool
-	document  []byte
+	current   store.Current
 }
 
 // Order implements [store.Store].
-func (s *Store) Order(ctx context.Context, owner, id string) ([]byte, error) {
+func (s *Store) Order(ctx context.Context, owner, id string) (store.Current, error) {
 	l := &orderLookup{owner: owner, id: id}
 	if err := s.orderLookups.do(ctx, l, 0); err != nil {
-		return nil, during("reading an order", err)
+		return store.Current{}, during("reading an order", err)
 	}
-	if l.found && l.document == nil {
+	if l.found && l.current.Document == nil {
 		return s.singleOrder(ctx, singleReads, owner, id)
 	}
-	return l.document, nil
+	return l.current, nil
 }
 
 // DurableOrder implements [store.Store].
-func (s *Store) DurableOrder(ctx context.Context, owner, id string) ([]byte, error) {
+func (s *Store) DurableOrder(ctx context.Context, owner, id string) (store.Current, error) {
 	return s.singleOrder(ctx, durableReads, owner, id)
 }
 
-func (s *Store) singleOrder(ctx context.Context, lane *Lane, owner, id string) ([]byte, error) {
-	ctx, cancel := s.bounded(ctx)
-	defer cancel()
+func (s *Store) singleOrder(ctx context.Context, pool *Pool, owner, id string) (store.Current, error) {
 	l := &orderLookup{owner: owner, id: id}
-	if err := s.lookUpOrders(ctx, lane, []*orderLookup{l}, anySize); err != nil {
-		return nil, during("reading an order", err)
+	if err := s.lookUpOrders(ctx, pool, []*orderLookup{l}, anySize); err != nil {
+		return store.Current{}, during("reading an order", err)
 	}
-	return l.document, nil
+	return l.current, nil
 }
 
 func (s *Store) lookUpOrderBatch(ctx context.Context, batch []*orderLookup) error {
 	return s.lookUpOrders(ctx, orderReads, batch, groupedSize)
 }
 
-// No erasure comes after the latest revision, so it needs no redacting.
-const findOrder = `SELECT CASE WHEN length(document) <= $3 THEN document END
+// findOrder reads an order's latest revision. No erasure comes after that, so it needs no redacting.
+func findOrder(proof string) string {
+	return `SELECT ` + proof + `, CASE WHEN length(document) <= $3 THEN document END,
+		position <= (SELECT restored_position FROM onceward_feed_owners WHERE owner = $2)
 	FROM onceward_revisions WHERE order_id = $1 AND owner = $2 ORDER BY revision DESC LIMIT 1`
+}
 
-func (s *Store) lookUpOrders(ctx context.Context, lane *Lane, batch []*orderLookup, maxDocument int64) error {
+var findOrderUnproved = findOrder(NoProof)
+
+// NoProof stands in the column of a [Dialect]'s Proof where none is needed.
+const NoProof = "NULL"
+
+func (s *Store) lookUpOrders(ctx context.Context, pool *Pool, batch []*orderLookup, maxDocument int64) error {
 	wanted := make([]Row, len(batch))
 	for i, l := range batch {
 		wanted[i] = Row{l.id, l.owner, maxDocument}
 	}
-	var document []byte
-	return s.engine.LookUp(ctx, lane, Lookup{
-		SQL: findOrder, Keys: wanted, Dest: []any{&document},
-		Found: func(i int) { batch[i].found, batch[i].document = true, document },
+	sql := findOrderUnproved
+	if pool.Proves {
+		sql = s.findDurableOrder
+	}
+	var current store.Current
+	return s.engine.LookUp(ctx, pool, Lookup{
+		SQL: sql, Keys: wanted, Dest: []any{new(any), &current.Document, &current.Restored},
+		Found: func(i int) { batch[i].found, batch[i].current = true, current },
 	})
 }
 
-// findRevision finds the revision or, if the order has not reached it, the latest.
+// findRevision finds the revision or, if the order has none of that number, the one before.
 var findRevision = `SELECT r.revision, (SELECT revision FROM onceward_revisions WHERE order_id = $1 AND owner = $2 ORDER BY revision DESC LIMIT 1),
 	` + documentUpTo("$4") + ` FROM onceward_revisions r WHERE r.order_id = $1 AND r.owner = $2 AND r.revision <= $3 ORDER BY r.revision DESC LIMIT 1`
 
 // Revision implements [store.Store].
 func (s *Store) Revision(ctx context.Context, owner, id string, n int64) (document []byte, latest int64, err error) {
-	ctx, cancel := s.bounded(ctx)
-	defer cancel()
 	var found int64
 	var stored storedDocument
 	err = s.engine.Query(ctx, ListReads, Query{
@@ -111,8 +120,6 @@ func (s *Store) Revision(ctx context.Context, owner, id string, n int64) (docume
 
 // Happened implements [store.Store].
 func (s *Store) Happened(ctx context.Context, owner, id string, what orders.EventType) (bool, error) {
-	ctx, cancel := s.bounded(ctx)
-	defer cancel()
 	var revision int64
 	err := s.engine.Query(ctx, singleReads, Query{
 		SQL:  "SELECT revision FROM onceward_revisions WHERE order_id = $1 AND owner = $2 AND type = $3 ORDER BY revision DESC LIMIT 1",
@@ -122,13 +129,13 @@ func (s *Store) Happened(ctx context.Context, owner, id string, what orders.Even
 }
 
 // documentsAt returns the documents of an owner's revisions at these positions.
-func (s *Store) documentsAt(ctx context.Context, owner string, positions []int64) ([][]byte, error) {
+func (s *Store) documentsAt(ctx context.Context, pool *Pool, owner string, positions []int64) ([][]byte, error) {
 	wanted, stored := make([]Row, len(positions)), make([]storedDocument, len(positions))
 	for i, position := range positions {
 		wanted[i] = Row{owner, position, int64(anySize)}
 	}
 	var read storedDocument
-	err := s.engine.LookUp(ctx, ListReads, Lookup{
+	err := s.engine.LookUp(ctx, pool, Lookup{
 		SQL: "SELECT " + documentUpTo("$3") + " FROM onceward_revisions r WHERE r.owner = $1 AND r.position = $2", Keys: wanted,
 		Dest: []any{&read.bytes, &read.erased}, Found: func(i int) { stored[i] = read },
 	})

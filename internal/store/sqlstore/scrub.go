@@ -3,13 +3,15 @@ package sqlstore
 import (
 	"bytes"
 	"context"
+	"time"
 
+	"onceward/internal/orders"
 	"onceward/internal/store"
 )
 
 // One step of scrubbing holds the writer about as long as one batch of commits.
 const (
-	scrubErasures  = 64
+	scrubOrders    = 64
 	scrubRevisions = 256
 	scrubBytes     = 2 << 20
 )
@@ -18,8 +20,25 @@ const (
 // it is, and moves no rows between pages, which could leave copies behind.
 const padding = " "
 
-// An erasure is a row of the erasures table.
+// An erasure is an order's event of that type, as it is committed.
 type erasure struct {
+	owner, orderID string
+	revision       int64
+	orderPosition  int64
+	at             orders.Time
+}
+
+// begin runs before the erasure's revision is inserted. If the order has no
+// scrub, every earlier erasure is finished, so the work starts after the last.
+func (e erasure) begin(tx Tx) {
+	tx.Exec(`INSERT INTO onceward_scrubs (`+scrubs.ColumnNames()+`) VALUES ($1, $2, $3, coalesce((SELECT revision FROM onceward_revisions
+			WHERE order_id = $2 AND owner = $1 AND type = 'order.erased' ORDER BY revision DESC LIMIT 1), 0), $4, $4)
+		ON CONFLICT (owner, order_id) DO UPDATE SET revision = excluded.revision`, e.owner, e.orderID, e.revision, int64(e.at))
+	tx.Exec("DELETE FROM onceward_former_customers WHERE owner = $1 AND position = $2", e.owner, e.orderPosition)
+}
+
+// A scrub is a row of that table.
+type scrub struct {
 	owner, orderID     string
 	revision, scrubbed int64
 }
@@ -27,25 +46,39 @@ type erasure struct {
 // Scrub implements [store.Store]. It rewrites the next few revisions that
 // erasures have left. Every step can be repeated, so a kill loses nothing.
 func (s *Store) Scrub(ctx context.Context) (more bool, err error) {
-	unfinished, err := s.readErasures(ctx, "scrubbed < revision - 1", scrubErasures)
+	// The longest waiting go first, so one large order cannot hold back the others.
+	unfinished, err := s.readScrubs(ctx, "scrubbed < revision - 1 ORDER BY served_at", scrubOrders)
 	if err == nil && len(unfinished) > 0 {
 		err = s.rewriteRevisions(ctx, unfinished)
 	}
-	if err == nil && len(unfinished) < scrubErasures {
-		more, err = s.finishErasures(ctx)
+	if err != nil {
+		return false, during("scrubbing erased orders", err)
 	}
-	return err == nil && (more || len(unfinished) > 0), during("scrubbing erased orders", err)
+	// Finishing can pause the writer, so it waits its turn while there is rewriting to do.
+	if last := s.lastFinish.Load(); len(unfinished) == 0 || last == nil || time.Since(*last) > time.Second {
+		more, err = s.finishScrubs(ctx)
+		s.lastFinish.Store(new(time.Now()))
+	}
+	return more || len(unfinished) > 0, during("finishing erasures", err)
 }
 
-func (s *Store) readErasures(ctx context.Context, condition string, limit int64) (found []erasure, err error) {
-	ctx, cancel := s.bounded(ctx)
-	defer cancel()
-	var e erasure
-	err = s.engine.Query(ctx, ListReads, Query{
-		SQL: "SELECT " + erasures.ColumnNames() + " FROM onceward_erasures WHERE " + condition + " LIMIT $1", Args: Row{limit},
-		Dest: []any{&e.owner, &e.orderID, &e.revision, &e.scrubbed},
+// OldestErasure implements [store.Store].
+func (s *Store) OldestErasure(ctx context.Context) (time.Time, error) {
+	var at int64
+	err := s.engine.Query(ctx, choreReads, Query{SQL: "SELECT coalesce(min(erased_at), 0) FROM onceward_scrubs", Dest: []any{&at}})
+	if err != nil || at == 0 {
+		return time.Time{}, during("looking for unfinished erasures", err)
+	}
+	return time.UnixMicro(at), nil
+}
+
+func (s *Store) readScrubs(ctx context.Context, condition string, limit int64) (found []scrub, err error) {
+	var read scrub
+	err = s.engine.Query(ctx, choreReads, Query{
+		SQL: "SELECT owner, order_id, revision, scrubbed FROM onceward_scrubs WHERE " + condition + " LIMIT $1", Args: Row{limit},
+		Dest: []any{&read.owner, &read.orderID, &read.revision, &read.scrubbed},
 		Each: func() error {
-			found = append(found, e)
+			found = append(found, read)
 			return nil
 		},
 	})
@@ -59,17 +92,11 @@ type rewrite struct {
 	summary, document []byte
 }
 
-func (s *Store) rewriteRevisions(ctx context.Context, unfinished []erasure) error {
-	ctx, cancel := s.bounded(ctx)
-	defer cancel()
+func (s *Store) rewriteRevisions(ctx context.Context, unfinished []scrub) error {
 	var rewrites []rewrite
-	var progress []Row
-	bytesLeft := scrubBytes
-	for _, e := range unfinished {
-		if bytesLeft <= 0 || len(rewrites) >= scrubRevisions {
-			break
-		}
-		next, err := s.nextRewrites(ctx, e, bytesLeft)
+	served, bytesLeft := 0, scrubBytes
+	for ; served < len(unfinished) && bytesLeft > 0 && len(rewrites) < scrubRevisions; served++ {
+		next, err := s.advanceScrub(ctx, &unfinished[served], bytesLeft)
 		if err != nil {
 			return err
 		}
@@ -77,43 +104,53 @@ func (s *Store) rewriteRevisions(ctx context.Context, unfinished []erasure) erro
 			bytesLeft -= len(r.document)
 		}
 		rewrites = append(rewrites, next...)
-		progress = append(progress, erasureRow(e.owner, e.orderID, e.revision, e.scrubbed+int64(len(next))))
 	}
 	return s.write(ctx, func(tx Tx) error {
 		for _, r := range rewrites {
 			tx.Exec("UPDATE onceward_revisions SET summary = $3, document = $4 WHERE owner = $1 AND position = $2", r.owner, r.position, r.summary, r.document)
 		}
-		tx.Upsert(erasures, progress)
+		for _, done := range unfinished[:served] {
+			tx.Exec("UPDATE onceward_scrubs SET scrubbed = $3, served_at = $4 WHERE owner = $1 AND order_id = $2 AND scrubbed < $3",
+				done.owner, done.orderID, done.scrubbed, s.options.Now().UnixMicro())
+		}
 		return nil
 	})
 }
 
-// nextRewrites redacts as many of an erasure's remaining revisions as fit in so many bytes.
-func (s *Store) nextRewrites(ctx context.Context, e erasure, maxBytes int) ([]rewrite, error) {
-	var positions []int64
+// advanceScrub redacts as many of an order's remaining revisions as fit in so
+// many bytes, and moves the scrub past them. An erasure's own revision needs no work.
+func (s *Store) advanceScrub(ctx context.Context, job *scrub, maxBytes int) ([]rewrite, error) {
+	var positions, numbers []int64
 	var summarySizes, sizes []int
-	var position int64
+	var position, number int64
 	var summarySize, size int
-	err := s.engine.Query(ctx, ListReads, Query{
-		SQL: `SELECT position, coalesce(length(summary), 0), coalesce(length(document), 0) FROM onceward_revisions
-			WHERE order_id = $1 AND owner = $2 AND revision > $3 AND revision < $4 ORDER BY revision LIMIT $5`,
-		Args: Row{e.orderID, e.owner, e.scrubbed, e.revision, int64(scrubRevisions)}, Dest: []any{&position, &summarySize, &size},
+	err := s.engine.Query(ctx, choreReads, Query{
+		SQL: `SELECT position, revision, coalesce(length(summary), 0), length(document) FROM onceward_revisions
+			WHERE order_id = $1 AND owner = $2 AND revision > $3 AND revision < $4 AND type <> 'order.erased' AND length(document) > 0
+			ORDER BY revision LIMIT $5`,
+		Args: Row{job.orderID, job.owner, job.scrubbed, job.revision, int64(scrubRevisions)}, Dest: []any{&position, &number, &summarySize, &size},
 		Each: func() error {
-			positions, summarySizes, sizes = append(positions, position), append(summarySizes, summarySize), append(sizes, size)
+			positions, numbers = append(positions, position), append(numbers, number)
+			summarySizes, sizes = append(summarySizes, summarySize), append(sizes, size)
 			return nil
 		},
 	})
 	if err != nil {
 		return nil, err
 	}
-	documents, err := s.documentsAt(ctx, e.owner, positions[:store.Fitting(sizes, maxBytes)]) // They come redacted.
+	count := store.Fitting(sizes, maxBytes)
+	documents, err := s.documentsAt(ctx, choreReads, job.owner, positions[:count]) // They come redacted.
 	if err != nil {
 		return nil, err
 	}
-	rewrites := make([]rewrite, len(documents))
+
+	if job.scrubbed = job.revision - 1; count < len(sizes) || count == scrubRevisions {
+		job.scrubbed = numbers[count-1]
+	}
+	rewrites := make([]rewrite, count)
 	for i, document := range documents {
 		// Lists read only the latest revision's summary, so an earlier one can be blank.
-		rewrites[i] = rewrite{e.owner, positions[i], padded(nil, summarySizes[i]), padded(document, sizes[i])}
+		rewrites[i] = rewrite{job.owner, positions[i], padded(nil, summarySizes[i]), padded(document, sizes[i])}
 	}
 	return rewrites, nil
 }
@@ -122,24 +159,22 @@ func padded(text []byte, size int) []byte {
 	return append(text, bytes.Repeat([]byte(padding), max(0, size-len(text)))...)
 }
 
-// finishErasures deletes the erasures whose revisions are all rewritten, but
-// only once the engine has forgotten what those held before.
-func (s *Store) finishErasures(ctx context.Context) (more bool, err error) {
+// finishScrubs deletes those whose revisions are all rewritten, but only once
+// the engine has forgotten what the revisions held before.
+func (s *Store) finishScrubs(ctx context.Context) (more bool, err error) {
 	const limit = 1024
-	finished, err := s.readErasures(ctx, "scrubbed >= revision - 1", limit)
+	finished, err := s.readScrubs(ctx, "scrubbed >= revision - 1", limit)
 	if err != nil || len(finished) == 0 {
 		return false, err
 	}
-	// This has no deadline. Its work grows with the store, and would start over after each timeout.
 	if err := s.engine.ForgetOldRows(ctx); err != nil {
 		return false, err
 	}
-	ctx, cancel := s.bounded(ctx)
-	defer cancel()
-	return len(finished) == limit, s.write(ctx, func(tx Tx) error {
-		for _, e := range finished {
-			tx.Exec("DELETE FROM onceward_erasures WHERE owner = $1 AND order_id = $2 AND revision = $3", e.owner, e.orderID, e.revision)
+	err = s.write(ctx, func(tx Tx) error {
+		for _, done := range finished {
+			tx.Exec("DELETE FROM onceward_scrubs WHERE owner = $1 AND order_id = $2 AND revision = $3", done.owner, done.orderID, done.revision)
 		}
 		return nil
 	})
+	return err == nil && len(finished) == limit, err
 }

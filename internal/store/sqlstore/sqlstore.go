@@ -6,6 +6,7 @@ package sqlstore
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"sync"
@@ -15,31 +16,36 @@ import (
 	"onceward/internal/store"
 )
 
-// DefaultDeadline is how long a call may take unless its context or [Options] says otherwise.
-const DefaultDeadline = 5 * time.Second
-
 const defaultBatch = 256
 
 // Options tune a SQL store. The zero value works.
 type Options struct {
-	MaxBatch int           // The most commits in a transaction. Zero means 256.
-	Deadline time.Duration // For a call whose context has none. Zero means DefaultDeadline.
+	MaxBatch int // The most commits in a transaction. Zero means 256.
 	Now      func() time.Time
 	Logger   *slog.Logger // For the progress of an upgrade, and for warnings.
 	Observe  store.Observer
+	// KeysExpire says that the server has a key retention. If not, an upgrade makes every live key permanent.
+	KeysExpire bool
+	// MaxClockSkew is how far Now may be from the database's clock. Zero means a minute.
+	MaxClockSkew time.Duration
+	// Created is told if opening the store had to create it.
+	Created func()
 	// Locked is told each time that a commit has to wait for its owner's lock.
 	Locked func(owner string)
 }
 
 // WithDefaults fills in the options that are not set.
 func (o Options) WithDefaults() Options {
-	o.MaxBatch, o.Deadline = cmp.Or(o.MaxBatch, defaultBatch), cmp.Or(o.Deadline, DefaultDeadline)
+	o.MaxBatch, o.MaxClockSkew = cmp.Or(o.MaxBatch, defaultBatch), cmp.Or(o.MaxClockSkew, time.Minute)
 	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
 	if o.Now == nil {
 		o.Now = time.Now
 	}
 	if o.Observe == nil {
 		o.Observe = func(int, time.Duration) {}
+	}
+	if o.Created == nil {
+		o.Created = func() {}
 	}
 	if o.Locked == nil {
 		o.Locked = func(string) {}
@@ -50,37 +56,41 @@ func (o Options) WithDefaults() Options {
 // Store implements [store.Store] on an Engine.
 type Store struct {
 	engine  Engine
+	dialect Dialect
 	options Options
+	hasher  hasher
+
+	// These hold the dialect's proof of durability.
+	findKey, findDurableOrder string
 
 	commits      *group[*commit]
 	keyLookups   *group[*keyLookup]
 	orderLookups *group[*orderLookup]
 
 	lastNoRoom  atomic.Pointer[time.Time] // When a write last failed for lack of room.
+	searchSlots sync.Map                  // From an owner to the *semaphore.Weighted that bounds its searches.
+	lastFinish  atomic.Pointer[time.Time] // When Scrub last tried to finish erasures.
 	closeEngine func() error
 }
 
-// New returns a store that owns engine.
-func New(engine Engine, options Options) *Store {
-	s := &Store{engine: engine, options: options.WithDefaults(), closeEngine: sync.OnceValue(engine.Close)}
-	s.commits = startGroup(s.commitBatch, s.options.MaxBatch, s.options.Deadline)
-	s.keyLookups = startGroup(s.lookUpKeyBatch, defaultBatch, s.options.Deadline)
-	s.orderLookups = startGroup(s.lookUpOrderBatch, defaultBatch, s.options.Deadline)
-	return s
-}
-
-// bounded gives a deadline to a context that has none.
-func (s *Store) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
-	if _, ok := ctx.Deadline(); ok {
-		return ctx, func() {}
+// New returns a store that owns engine. After an error it has closed it.
+func New(ctx context.Context, engine Engine, options Options) (*Store, error) {
+	s := &Store{engine: engine, dialect: engine.Dialect(), options: options.WithDefaults(), closeEngine: sync.OnceValue(engine.Close)}
+	if err := engine.Query(ctx, choreReads, s.hasher.query()); err != nil {
+		return nil, errors.Join(during("reading the store's settings", err), engine.Close())
 	}
-	return context.WithTimeout(ctx, s.options.Deadline)
+	s.findKey, s.findDurableOrder = findKey(s.dialect.Proof), findOrder(s.dialect.Proof)
+	s.commits = startGroup(s.commitBatch, s.options.MaxBatch)
+	s.keyLookups = startGroup(s.lookUpKeyBatch, defaultBatch)
+	s.orderLookups = startGroup(s.lookUpOrderBatch, defaultBatch)
+	return s, nil
 }
 
 // Sweep implements [store.Store].
 func (s *Store) Sweep(ctx context.Context, limit int) (int, error) {
-	ctx, cancel := s.bounded(ctx)
-	defer cancel()
+	if err := s.engine.CheckClock(ctx); err != nil {
+		return 0, during("sweeping expired keys", err)
+	}
 	swept, err := s.engine.Sweep(ctx, s.options.Now(), limit)
 	return swept, during("sweeping expired keys", err)
 }
@@ -94,8 +104,6 @@ func (s *Store) Ping(ctx context.Context) error {
 	if failed := s.lastNoRoom.Load(); failed != nil && s.options.Now().Sub(*failed) < noRoomPause {
 		return store.ErrNoRoom
 	}
-	ctx, cancel := s.bounded(ctx)
-	defer cancel()
 	return s.engine.Ping(ctx)
 }
 

@@ -2,6 +2,7 @@ package sqlstore
 
 import (
 	"crypto/sha256"
+	"fmt"
 
 	"github.com/google/uuid"
 
@@ -10,49 +11,47 @@ import (
 	"onceward/internal/store"
 )
 
-// These are the tables of storage format 2, each with the function that makes
-// its rows. Times are microseconds since 1970. JSON is kept as bytes, so that no
-// database rewrites it. Each engine adds a table for the words of a search.
+// These tables are the truth, each with the function that makes its rows. Those
+// in derived.go follow from them. Times are microseconds since 1970. JSON is kept
+// as bytes, so that no database rewrites it.
 
-// Format is the number of the storage format.
-const Format = 2
+// feedOwners has a row for each owner. A writer locks it until its commit, so
+// that positions follow the order of commit.
+var (
+	feedOwners      = &Table{Name: "onceward_feed_owners", Columns: []string{"owner", "last_position"}, Key: []string{"owner"}}
+	wholeFeedOwners = &Table{Name: feedOwners.Name, Columns: []string{"owner", "last_position", "restored_position"}, Key: feedOwners.Key}
+)
 
-// Tables lists the tables that both engines have.
-var Tables = []*Table{Owners, revisions, keys, listings, erasures}
+// MarkRestored records where each owner's feed stood when the store was restored.
+// An order whose latest revision is not past that may have had later ones, so it skips their numbers.
+const MarkRestored = "UPDATE onceward_feed_owners SET restored_position = last_position"
 
-// Owners has a row for each owner. A writer locks it until its commit, so that
-// positions follow the order of commit.
-var Owners = &Table{
-	Name:    "onceward_owners",
-	Columns: []Column{{"owner", Text}, {"last_position", Integer}},
-	Key:     []string{"owner"},
-}
+// RestoredNotice is what an engine logs when it has noticed a restore, and marked it.
+const RestoredNotice = "the store was restored from a backup, so each order's next step skips revision numbers"
 
-// revisions is the truth: a row for each revision, with its event, its document
-// and the request that made it. The current order, a recorded answer, history
-// and the feed are all reads of it. Only an erasure ever changes a row, and no
-// other table here holds personal text.
+// revisions has a row for each revision, with its event, its document and the
+// request that made it. The current order, a recorded answer, history and the
+// feed are all reads of it. Only an erasure ever changes a row, and no other
+// table holds personal text.
 var revisions = &Table{
 	Name: "onceward_revisions",
-	Columns: []Column{
-		{"owner", Text}, {"position", Integer}, {"order_id", Text}, {"revision", Integer},
-		{"event_id", Bytes}, {"type", Text}, {"status", Text}, {"at", Integer},
-		{"actor", Text}, {"idempotency_key", Text}, {"correlation_id", Text},
-		// These are empty but in the revision that a request was answered with.
-		{"fingerprint", Bytes}, {"method", Text}, {"path", Text}, {"answer_status", Integer}, {"location", Text}, {"requested_at", Integer},
-		{"summary", Bytes},
-		// The document is last, so that SQLite reads the rest without it. It is NULL if format 1 had not kept it.
-		{"document", Bytes},
+	Columns: []string{
+		"owner", "position", "order_id", "revision", "event_id", "type", "status", "at", "occurred_at", "actor", "idempotency_key", "correlation_id",
+		// A request that makes two revisions is recorded in the second. The first has these empty.
+		"fingerprint", "method", "path", "answer_status", "location", "requested_at", "summary",
+		"document", // NULL if format 1 had not kept it.
 	},
-	Key:     []string{"owner", "position"},
-	Indexes: []Index{{Name: "by_order", Columns: "order_id, owner, revision", Unique: true, Needs: "order_id"}},
-	Wide:    true,
+	Key: []string{"owner", "position"},
 }
 
-// revisionRow takes a nil request and summary for a revision that no answer holds.
+// revisionRow takes a nil request and summary for the first of two revisions.
 func revisionRow(owner string, e *store.Event, request *idempotency.Record, summary []byte) Row {
-	row := append(make(Row, 0, len(revisions.Columns)),
-		owner, e.Position, e.OrderID, e.Revision, e.ID[:], string(e.Type), string(e.Status), int64(e.At), e.Actor, e.IdempotencyKey, e.CorrelationID)
+	occurredAt := ""
+	if e.OccurredAt != nil {
+		occurredAt = e.OccurredAt.String()
+	}
+	row := append(make(Row, 0, len(revisions.Columns)), owner, e.Position, e.OrderID, e.Revision,
+		e.ID[:], string(e.Type), string(e.Status), int64(e.At), occurredAt, e.Actor, e.IdempotencyKey, e.CorrelationID)
 	if request == nil {
 		return append(row, []byte(nil), "", "", int64(0), "", int64(0), summary, e.Document)
 	}
@@ -61,11 +60,11 @@ func revisionRow(owner string, e *store.Event, request *idempotency.Record, summ
 }
 
 // eventColumns are those of revisions that [eventDest] scans.
-const eventColumns = "position, event_id, type, order_id, revision, status, at, idempotency_key, correlation_id, actor"
+const eventColumns = "position, event_id, type, order_id, revision, status, at, occurred_at, idempotency_key, correlation_id, actor"
 
 func eventDest(e *store.Event) []any {
 	return []any{&e.Position, (*uuidColumn)(&e.ID), (*string)(&e.Type), &e.OrderID, &e.Revision, (*string)(&e.Status), (*int64)(&e.At),
-		&e.IdempotencyKey, &e.CorrelationID, &e.Actor}
+		optionalTimeColumn{&e.OccurredAt}, &e.IdempotencyKey, &e.CorrelationID, &e.Actor}
 }
 
 // A uuidColumn scans a UUID from its 16 bytes or from its text.
@@ -73,16 +72,28 @@ type uuidColumn uuid.UUID
 
 func (u *uuidColumn) Scan(value any) error { return (*uuid.UUID)(u).Scan(value) }
 
+// An optionalTimeColumn scans a time from its text, and nil from "".
+type optionalTimeColumn struct{ time **orders.Time }
+
+func (c optionalTimeColumn) Scan(value any) error {
+	if *c.time = nil; value == "" {
+		return nil
+	}
+	*c.time = new(orders.Time)
+	return (*c.time).UnmarshalText(fmt.Append(nil, value))
+}
+
 // keys has a narrow row for each key. A completed one points at the revision
 // that it was answered with. A void points at none, and has its own details.
 var keys = &Table{
-	Name: "onceward_keys",
-	Columns: []Column{
-		{"digest", Bytes}, {"expires_at", Integer}, {"position", Integer}, {"voided_at", Integer}, {"void_correlation_id", Text},
-	},
+	Name:    "onceward_keys",
+	Columns: []string{"digest", "expires_at", "position", "voided_at", "void_correlation_id"},
 	Key:     []string{"digest"},
-	Indexes: []Index{{Name: "by_expiry", Columns: "expires_at"}},
 }
+
+// Expiring is the condition of the index of expiries, which leaves permanent keys
+// out. A statement must hold it to use that index.
+const Expiring = "expires_at < 253370764800000000"
 
 func keyRow(digest []byte, r *idempotency.Record, position int64) Row {
 	if r.State == idempotency.Voided {
@@ -91,59 +102,22 @@ func keyRow(digest []byte, r *idempotency.Record, position int64) Row {
 	return Row{digest, r.ExpiresAt.UnixMicro(), position, int64(0), ""}
 }
 
-// keyDigest is unambiguous, because an owner's name holds no NUL.
-func keyDigest(key idempotency.Key) []byte { return digest(key.Owner + "\x00" + key.Name) }
-
-// listings has a narrow row for each order, with what lists filter and sort by.
-var listings = &Table{
-	Name: "onceward_orders",
-	Columns: []Column{
-		{"owner", Text}, {"position", Integer}, // Of the order's first revision.
-		{"latest", Integer}, // The position of its current revision.
-		{"status", Text}, {"date", Integer},
-		// Digests, because a row that is updated can leave old copies in SQLite's file.
-		{"customer", Bytes}, {"email", Bytes},
-	},
-	Key: []string{"owner", "position"},
-	Indexes: []Index{
-		{Name: "by_status", Columns: "owner, status, position", Needs: "status"},
-		{Name: "by_date", Columns: "owner, date, position", Needs: "date"},
-		{Name: "by_customer", Columns: "owner, customer, status, position", Needs: "customer", Sparse: true},
-		{Name: "by_email", Columns: "owner, email, position", Needs: "email", Sparse: true},
-	},
-}
-
-func listingRow(owner string, position, latest int64, o *orders.Order) Row {
-	return Row{owner, position, latest, string(o.Status), int64(o.Date()), digest(o.Customer.ID), emailDigest(o.Customer.Email)}
-}
-
-func emailDigest(email string) []byte {
-	if email == "" {
-		return nil
-	}
-	return digest(orders.FoldCase(email))
-}
-
-// digest returns the first 16 bytes of the text's SHA-256, or nil for no text.
-func digest(text string) []byte {
-	if text == "" {
-		return nil
-	}
-	sum := sha256.Sum256([]byte(text))
+// keyDigest is stored, so it can never change. It is unambiguous, because an owner's name holds no NUL.
+func keyDigest(key idempotency.Key) []byte {
+	sum := sha256.Sum256([]byte(key.Owner + "\x00" + key.Name))
 	return sum[:16]
 }
 
-// erasures has a row for each erasure whose earlier revisions are still being
+// scrubs has a row for each erased order whose earlier revisions are still being
 // rewritten. Until it is gone, reads redact those revisions themselves.
-var erasures = &Table{
-	Name: "onceward_erasures",
-	Columns: []Column{
-		{"owner", Text}, {"order_id", Text}, {"revision", Integer},
-		{"scrubbed", Integer}, // The revisions up to this one have been rewritten.
+var scrubs = &Table{
+	Name: "onceward_scrubs",
+	Columns: []string{
+		"owner", "order_id",
+		"revision",  // Of its latest erasure.
+		"scrubbed",  // The revisions up to this one hold no personal data.
+		"erased_at", // Of its oldest unfinished erasure.
+		"served_at", // When it last had a turn.
 	},
-	Key: []string{"owner", "order_id", "revision"},
-}
-
-func erasureRow(owner, orderID string, revision, scrubbed int64) Row {
-	return Row{owner, orderID, revision, scrubbed}
+	Key: []string{"owner", "order_id"},
 }

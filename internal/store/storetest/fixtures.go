@@ -11,10 +11,11 @@ import (
 	"time"
 
 	"onceward/internal/idempotency"
-	"onceward/internal/jsondoc"
 	"onceward/internal/orders"
+	"onceward/internal/orders/input"
 	"onceward/internal/store"
 	"onceward/internal/testkit"
+	"onceward/internal/testkit/ordertest"
 )
 
 // Owner is whom the fixtures belong to.
@@ -43,8 +44,6 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func members(object string) jsondoc.Members { return must(jsondoc.Parse([]byte(object))).Members() }
-
 // Create stages a new draft. Either argument may be empty.
 func Create(id, customerID string) store.Change {
 	return CreateFrom(fmt.Sprintf(`{"id":%q,"currency":"GBP","customer":{"id":%q},"items":[{"sku":"MUG","quantity":2,"unitPrice":"6.50"}]}`, id, customerID))
@@ -52,20 +51,21 @@ func Create(id, customerID string) store.Change {
 
 // CreateFrom stages the order in a request's body.
 func CreateFrom(body string) store.Change {
-	return must(store.NewChange(nil, must(orders.Create(must(orders.ReadInput(members(body))), orders.At(time.Now()))), ""))
+	return must(store.NewChange(nil, must(ordertest.Create(body, orders.At(time.Now()))), ""))
 }
 
 // Next stages a step, with members given as a JSON object, after another change.
-func Next(last store.Change, read func(jsondoc.Members) (orders.Step, error), object string) store.Change {
-	return must(store.NewChange(last.After, must(must(read(members(object)))(*last.After, orders.At(time.Now()), nil)), ""))
+func Next(last store.Change, read input.StepReader, object string) store.Change {
+	occasion := orders.Occasion{Now: orders.At(time.Now()), WasConfirmed: func() (bool, error) { return false, nil }}
+	return must(store.NewChange(last.After, must(ordertest.Take(last.After, read, object, occasion)), ""))
 }
 
 // Confirm stages the step after a draft's change.
-func Confirm(draft store.Change) store.Change { return Next(draft, orders.ReadConfirm, `{}`) }
+func Confirm(draft store.Change) store.Change { return Next(draft, input.Confirm, `{}`) }
 
 // Edit stages a change of members, given as a JSON object, after a draft's change.
 func Edit(draft store.Change, object string) store.Change {
-	return Next(draft, orders.ReadEdit, object)
+	return Next(draft, input.Edit, object)
 }
 
 // Large stages a draft of about 100 KB.

@@ -7,6 +7,8 @@ import (
 
 	"onceward/internal/idempotency"
 	"onceward/internal/orders"
+	"onceward/internal/orders/input"
+	"onceward/internal/search"
 	"onceward/internal/store"
 	"onceward/internal/testkit"
 )
@@ -20,7 +22,7 @@ func revision(t *testing.T, s store.Store, id string, n int64) string {
 
 func history(t *testing.T, a, b store.Store) {
 	created := CreateFrom(`{"id":"A","status":"confirmed","currency":"GBP","items":[{"sku":"MUG","quantity":2,"unitPrice":1}]}`)
-	shipped := Next(created, orders.ReadShip, `{"lines":[{"line":1,"quantity":2}]}`)
+	shipped := Next(created, input.Ship, `{"lines":[{"line":1,"quantity":2}]}`)
 	Win(t, a, Record("create"), created)
 	Win(t, a, Record("other"), Create("B", ""))
 	Win(t, a, Record("ship"), shipped)
@@ -60,8 +62,8 @@ func erasure(t *testing.T, a, b store.Store) {
 	for i := range 30 { // More bytes than one step rewrites.
 		changes = append(changes, Edit(changes[i], fmt.Sprintf(`{"customer":{"id":"private","name":"private %d","email":"private@example.com"}}`, i)))
 	}
-	changes = append(changes, Next(changes[30], orders.ReadErase, `{}`))
-	changes = append(changes, Next(changes[31], orders.ReadAmend, `{"note":"added later"}`))
+	changes = append(changes, Next(changes[30], input.Erase, `{}`))
+	changes = append(changes, Next(changes[31], input.Amend, `{"note":"added later"}`))
 	for i, change := range changes {
 		Win(t, a, Record(fmt.Sprint(i)), change)
 	}
@@ -81,7 +83,7 @@ func erasure(t *testing.T, a, b store.Store) {
 				t.Fatalf("revision %d is not as it should be: %.300s", i+1, record.Response.Body)
 			}
 		}
-		for _, filter := range []store.OrderFilter{{CustomerID: "private"}, {Email: "private@example.com"}, {Words: []string{"private"}}} {
+		for _, filter := range []store.OrderFilter{{CustomerID: "private"}, {CustomerID: "private", Former: true}, {Email: search.Email("private@example.com"), Former: true}, {Words: search.Parse("private")}} {
 			testkit.Equal(t, fmt.Sprint("orders found by ", filter), len(List(t, b, store.OrderQuery{Owner: Owner, OrderFilter: filter, Limit: 9})), 0)
 		}
 		testkit.Equal(t, "the neighbour is kept", strings.Contains(document(t, b, Owner, "B"), "neighbour"), true)

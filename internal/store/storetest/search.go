@@ -3,6 +3,7 @@ package storetest
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -10,6 +11,8 @@ import (
 	"time"
 
 	"onceward/internal/orders"
+	"onceward/internal/orders/input"
+	"onceward/internal/search"
 	"onceward/internal/store"
 	"onceward/internal/store/memory"
 	"onceward/internal/testkit"
@@ -25,7 +28,7 @@ func List(t testing.TB, s store.Store, q store.OrderQuery) (rows []string) {
 			t.Fatalf("a page has %d rows at a limit of %d, and more is %v", len(page), q.Limit, more)
 		}
 		for _, listed := range page {
-			rows, q.After = append(rows, string(listed.Summary)+string(listed.Document)), listed.Place
+			rows, q.After = append(rows, string(listed.Summary)+string(listed.Document)), listed.ListKey
 		}
 		if !more {
 			return rows
@@ -34,14 +37,14 @@ func List(t testing.TB, s store.Store, q store.OrderQuery) (rows []string) {
 }
 
 // vocabulary has common words first. Some would be syntax if they reached an engine.
-var vocabulary = []string{"Zoë", "mug", "ZOE", "AND", "NEAR(a b)", "O'Neil", "東京", "Straße", "a_b", "100%", "owner:shop", `\"*`, strings.Repeat("é", 150), "rare"}
+var vocabulary = []string{"Zoë", "mug", "ZOE", "AND", "NEAR(a b)", "O'Neil", "東京", "Søren", "007", "김민수", "Жук", "Straße", "a_b", "100%", "owner:shop", `\"*`, strings.Repeat("é", 150), "rare"}
 
 // searches holds a store to the memory store's scan. There are more orders than
 // a search's window, so that each of its ways to find a page is used.
 func searches(t *testing.T, a, b store.Store) {
 	const count = 700
 	random, reference := rand.New(rand.NewPCG(1, 0)), memory.New(nil)
-	word := func() string { return vocabulary[min(int(random.ExpFloat64()*3), len(vocabulary)-1)] }
+	word := func() string { return vocabulary[min(int(random.ExpFloat64()*4), len(vocabulary)-1)] }
 	day := func() time.Time { return time.Date(1969, 12, 25+random.IntN(14), 12*random.IntN(2), 0, 0, 0, time.UTC) }
 	details := func() string {
 		return fmt.Sprintf(`"customer":{"id":"c%d","name":"%s %s","email":"Ä%d@example.com"},"metadata":{"m":"%s"}`, random.IntN(4), word(), word(), random.IntN(4), word())
@@ -68,11 +71,13 @@ func searches(t *testing.T, a, b store.Store) {
 	}
 
 	nonEmpty := 0
-	for range 80 {
+	for range 120 {
 		q := store.OrderQuery{Owner: Owner, Limit: []int{7, 50, 500}[random.IntN(3)], DocumentBytes: 20_000 * random.IntN(2)}
+		typed := ""
 		for range random.IntN(3) {
-			q.Words = append(q.Words, orders.Words(vocabulary[random.IntN(len(vocabulary))])...)
+			typed += " " + slices.Concat(vocabulary, []string{"oneil", "soren", "京", "7", "민수"})[random.IntN(len(vocabulary)+5)]
 		}
+		q.Words = search.Parse(typed)
 		if random.IntN(3) == 0 {
 			q.Status = orders.Statuses()[random.IntN(4)]
 		}
@@ -80,8 +85,9 @@ func searches(t *testing.T, a, b store.Store) {
 			q.CustomerID = fmt.Sprint("c", random.IntN(5))
 		}
 		if random.IntN(5) == 0 {
-			q.Email = fmt.Sprintf("ä%d@EXAMPLE.com", random.IntN(5))
+			q.Email = search.Email(fmt.Sprintf("ä%d@EXAMPLE.com", random.IntN(5)))
 		}
+		q.Former = q.CustomerID+q.Email != "" && random.IntN(2) == 0
 		if random.IntN(2) == 0 {
 			from := orders.At(day()) - 3*orders.Day
 			q.Dates = &store.DateRange{From: from, To: from + orders.Time(random.IntN(14))*orders.Day}
@@ -93,23 +99,72 @@ func searches(t *testing.T, a, b store.Store) {
 		}
 		nonEmpty += min(1, len(got))
 	}
-	testkit.Equal(t, "most searches found something", nonEmpty > 40, true)
+	testkit.Equal(t, "most searches found something", nonEmpty > 50, true)
+}
+
+// disjointSearches has a common word and a common status that seldom meet, so that a search has to widen its reach.
+func disjointSearches(t *testing.T, a, b store.Store) {
+	const count, every = 4500, 900
+	testkit.Together(64, func(caller int) bool {
+		for i := caller; i < count; i += 64 {
+			city, status := []string{"London GB", "Paris FR"}[i%2], []string{"draft", "confirmed"}[i%2]
+			if i%every == 0 {
+				status = "confirmed"
+			}
+			Win(t, a, Record(fmt.Sprint(i)), CreateFrom(fmt.Sprintf(
+				`{"status":%q,"currency":"GBP","placedAt":"2020-01-%02d","shippingAddress":{"city":%q},"items":[{"sku":"A","quantity":1,"unitPrice":1}]}`, status, 1+i%23, city)))
+		}
+		return true
+	})
+	for _, dates := range []*store.DateRange{nil, {To: math.MaxInt64}} {
+		for words, want := range map[string]int{"london": count / every, "london fr": 0} {
+			filter := store.OrderFilter{Words: search.Parse(words), Status: orders.Confirmed, Dates: dates}
+			testkit.Equal(t, fmt.Sprint("orders for ", words, " by ", dates), len(List(t, b, store.OrderQuery{Owner: Owner, OrderFilter: filter, Limit: 2})), want)
+		}
+	}
+}
+
+// wordyOrders moves words in and out of an order in bulk, and between its SKUs and its personal text.
+func wordyOrders(t *testing.T, a, b store.Store) {
+	items := func(prefix string) string {
+		lines := make([]string, 200)
+		for i := range lines {
+			lines[i] = fmt.Sprintf(`{"sku":"%s%d","quantity":1,"unitPrice":1}`, prefix, i)
+		}
+		return `"items":[` + strings.Join(lines, ",") + `]`
+	}
+	last := CreateFrom(`{"id":"A","currency":"GBP",` + items("old") + `}`)
+	Win(t, a, Record("create"), last)
+	for i, step := range []struct{ members, finds string }{
+		{items("new"), "new7"},
+		{items("old") + `,"customer":{"name":"new7"}`, "old7 new7"},
+		{items("other") + `,"customer":{"name":"old7"}`, "old7 other7"},
+		{items("new") + `,"customer":null`, "new7"},
+		{`"items":[]`, ""},
+	} {
+		last = Edit(last, "{"+step.members+"}")
+		Win(t, a, Record(fmt.Sprint(i)), last)
+		for _, word := range []string{"old7", "new7", "other7"} {
+			found := List(t, b, store.OrderQuery{Owner: Owner, OrderFilter: store.OrderFilter{Words: search.Parse(word)}, Limit: 9})
+			testkit.Equal(t, fmt.Sprint(word, " finds it after edit ", i), len(found) == 1, strings.Contains(step.finds, word))
+		}
+	}
 }
 
 func randomStep(random *rand.Rand, last store.Change, details, word string, day time.Time) store.Change {
 	switch status, choice := last.After.Status, random.IntN(6); {
 	case choice == 0:
-		return Next(last, orders.ReadErase, `{}`)
+		return Next(last, input.Erase, `{}`)
 	case status == orders.Draft && choice == 1:
 		return Edit(last, fmt.Sprintf(`{"placedAt":%q,%s}`, day.Format(time.RFC3339), details))
 	case status == orders.Draft && choice == 2:
-		return Next(last, orders.ReadCancel, `{}`)
+		return Next(last, input.Cancel, `{}`)
 	case status == orders.Draft:
 		return Confirm(last)
 	case status == orders.Confirmed && choice < 4:
-		return Next(last, orders.ReadShip, `{"lines":[{"line":1,"quantity":1}],"trackingNumber":"`+word+`"}`)
+		return Next(last, input.Ship, `{"lines":[{"line":1,"quantity":1}],"trackingNumber":"`+word+`"}`)
 	default:
-		return Next(last, orders.ReadAmend, "{"+details+"}")
+		return Next(last, input.Amend, "{"+details+"}")
 	}
 }
 
@@ -118,7 +173,7 @@ func ReadInEveryWay(t *testing.T, s store.Store) {
 	t.Helper()
 	ctx, large := t.Context(), Large("A")
 	Win(t, s, Record("create"), large)
-	Win(t, s, Record("erase"), Next(large, orders.ReadErase, `{}`))
+	Win(t, s, Record("erase"), Next(large, input.Erase, `{}`))
 	Live(t, s, "create")
 	document(t, s, Owner, "A")
 	revision(t, s, "A", 1)
@@ -130,11 +185,14 @@ func ReadInEveryWay(t *testing.T, s store.Store) {
 		q.Owner, q.Limit, q.DocumentBytes = Owner, 9, 1
 		must(s.Events(ctx, q))
 	}
-	for filters := range 1 << 5 {
+	for _, orderID := range []string{"", "A"} {
+		must(s.Entries(ctx, store.EntryQuery{Owner: Owner, OrderID: orderID, Limit: 9}))
+	}
+	for filters := range 1 << 6 {
 		q := store.OrderQuery{Owner: Owner, Limit: 9}
 		for bit, add := range []func(){
 			func() { q.Status = orders.Draft }, func() { q.CustomerID = "c" }, func() { q.Email = "e" },
-			func() { q.Words = []string{"w"} }, func() { q.Dates = &store.DateRange{To: 1} },
+			func() { q.Words = search.Parse("w") }, func() { q.Former = true }, func() { q.Dates = &store.DateRange{To: 1} },
 		} {
 			if filters&(1<<bit) != 0 {
 				add()

@@ -11,6 +11,7 @@ import (
 
 	"onceward/internal/idempotency"
 	"onceward/internal/orders"
+	"onceward/internal/search"
 	"onceward/internal/store"
 	"onceward/internal/testkit"
 )
@@ -21,18 +22,21 @@ type Opener func(t *testing.T, now func() time.Time) (a, b store.Store)
 // Run tests a backend.
 func Run(t *testing.T, open Opener) {
 	for name, test := range map[string]func(t *testing.T, a, b store.Store){
-		"a commit is read back exactly":            readBack,
-		"a failed condition writes nothing":        failedConditions,
-		"one of many racers wins":                  races,
-		"a void and a keyless change":              specialCommits,
-		"owners share nothing":                     owners,
-		"lists are filtered and paged":             lists,
-		"a follower of the feed misses no event":   FollowFeed,
-		"a look-up sees every commit that is done": freshLookups,
-		"every revision is kept":                   history,
-		"pages of documents are bounded":           boundedPages,
-		"an erasure reaches every read":            erasure,
-		"searches agree with the reference":        searches,
+		"a commit is read back exactly":              readBack,
+		"a failed condition writes nothing":          failedConditions,
+		"one of many racers wins":                    races,
+		"a void is a record alone":                   voids,
+		"owners share nothing":                       owners,
+		"lists are filtered and paged":               lists,
+		"a follower of the feed misses no event":     FollowFeed,
+		"a look-up sees every commit that is done":   freshLookups,
+		"every revision is kept":                     history,
+		"pages of documents are bounded":             boundedPages,
+		"an erasure reaches every read":              erasure,
+		"searches agree with the reference":          searches,
+		"a filter and a common word are paged whole": disjointSearches,
+		"a wordy order is replaced word for word":    wordyOrders,
+		"the ledger agrees with the reference":       ledgers,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -43,6 +47,7 @@ func Run(t *testing.T, open Opener) {
 	}
 	for name, test := range map[string]func(t *testing.T, a, b store.Store, clock *testkit.Clock){
 		"an expired record is gone and replaced": expiry,
+		"a permanent key outlasts every sweep":   permanence,
 		"sweeping leaves orders and live keys":   sweeping,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -56,9 +61,9 @@ func Run(t *testing.T, open Opener) {
 
 func document(t *testing.T, s store.Store, owner, id string) string {
 	t.Helper()
-	document, err := s.Order(t.Context(), owner, id)
+	current, err := s.Order(t.Context(), owner, id)
 	testkit.Must(t, err)
-	return string(document)
+	return string(current.Document)
 }
 
 func readBack(t *testing.T, a, b store.Store) {
@@ -67,7 +72,7 @@ func readBack(t *testing.T, a, b store.Store) {
 		if key == "large" {
 			change = Large("large")
 		}
-		change.Actor, record.Response.Body = "erp", change.Answer()
+		change.Actor, record.Response.Body = "erp", change.Body()
 		Win(t, a, record, change)
 		got, live, err := b.Lookup(t.Context(), record.Key)
 		if err != nil || !live || !reflect.DeepEqual(got, record) {
@@ -131,7 +136,7 @@ func races(t *testing.T, a, b store.Store) {
 	testkit.Equal(t, "events", len(Events(t, b)), 1+3+racers)
 }
 
-func specialCommits(t *testing.T, a, b store.Store) {
+func voids(t *testing.T, a, b store.Store) {
 	void := Record("void")
 	void.State, void.Operation, void.Response = idempotency.Voided, idempotency.Operation{CorrelationID: "trace"}, idempotency.Response{}
 	Win(t, a, void, store.Change{})
@@ -139,12 +144,7 @@ func specialCommits(t *testing.T, a, b store.Store) {
 		t.Errorf("got %v, %v; want the void", got, err)
 	}
 	testkit.Equal(t, "won against a void", Commit(t, b, Record("void"), Create("", "")), false)
-
-	keyless := idempotency.Record{Key: idempotency.Key{Owner: Owner}}
-	Win(t, a, keyless, Create("A", ""))
-	Win(t, a, keyless, Create("B", ""))
-	testkit.Equal(t, "won a taken ID", Commit(t, a, keyless, Create("A", "")), false)
-	testkit.Equal(t, "events", len(Events(t, b)), 2)
+	testkit.Equal(t, "events", len(Events(t, b)), 0)
 }
 
 func owners(t *testing.T, a, b store.Store) {
@@ -162,7 +162,7 @@ func owners(t *testing.T, a, b store.Store) {
 	testkit.Equal(t, "last positions", fmt.Sprint(must(b.LastPositions(t.Context(), []string{Owner, "other"}))), "map[other:40 shop:41]")
 
 	_, live, err1 := a.Lookup(t.Context(), idempotency.Key{Owner: "stranger", Name: "0"})
-	listed, _, err2 := a.Orders(t.Context(), store.OrderQuery{Owner: "stranger", OrderFilter: store.OrderFilter{Words: []string{"mug"}}, Limit: 9})
+	listed, _, err2 := a.Orders(t.Context(), store.OrderQuery{Owner: "stranger", OrderFilter: store.OrderFilter{Words: search.Parse("mug")}, Limit: 9})
 	events, err3 := a.Events(t.Context(), store.EventQuery{Owner: "stranger", OrderID: "A0", Limit: 9})
 	testkit.Must(t, errors.Join(err1, err2, err3))
 	if live || len(listed)+len(events) > 0 || document(t, a, "stranger", "A0") != "" {
@@ -186,6 +186,15 @@ func expiry(t *testing.T, a, b store.Store, clock *testkit.Clock) {
 	testkit.Equal(t, "swept", must(a.Sweep(t.Context(), 100)), 0)
 	testkit.Equal(t, "the new record is live", Live(t, a, "key"), true)
 	testkit.Equal(t, "events", len(Events(t, a)), 2)
+}
+
+func permanence(t *testing.T, a, b store.Store, clock *testkit.Clock) {
+	record := Record("key")
+	record.ExpiresAt = idempotency.Never
+	Win(t, a, record, Create("A", ""))
+	clock.Advance(200 * 365 * 24 * time.Hour)
+	testkit.Equal(t, "swept", must(b.Sweep(t.Context(), 100)), 0)
+	testkit.Equal(t, "live after two centuries", Live(t, b, "key"), true)
 }
 
 // sweeping records half of the expired keys anew while the sweeps run.
@@ -233,8 +242,8 @@ func lists(t *testing.T, a, b store.Store) {
 		{store.OrderFilter{CustomerID: "ann"}, "req"},
 		{store.OrderFilter{CustomerID: "bob"}, "w"},
 		{store.OrderFilter{CustomerID: "ann", Status: orders.Draft}, "eq"},
-		{store.OrderFilter{Words: []string{"ann", "mug"}}, "req"},
-		{store.OrderFilter{Words: []string{"bob"}}, "w"},
+		{store.OrderFilter{Words: search.Parse("ann mug")}, "req"},
+		{store.OrderFilter{Words: search.Parse("bob")}, "w"},
 	} {
 		var want []string
 		for _, id := range c.want {

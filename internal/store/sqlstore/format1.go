@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"onceward/internal/idempotency"
@@ -11,13 +12,26 @@ import (
 	"onceward/internal/store"
 )
 
-// Format 1 has the tables events, orders and requests, which each engine's
-// migrations/001_initial.sql describes. It keeps an order's current document in
-// orders, and a copy of each answer in requests until the key is swept.
+// This is the part of migration 2 that SQL cannot do. It names format 2's tables
+// and columns itself, so that no later change to the store changes it.
+//
+// Format 1 has the tables events, orders and requests. It keeps an order's current
+// document in orders, and a copy of each answer in requests until the key is swept.
 
-// Upgrade moves the contents of format 1's tables into the new, empty ones, and
-// drops the old. It runs in the caller's transaction, so it is all or nothing.
-func Upgrade(ctx context.Context, tx Tx, options Options) error {
+var (
+	format2Revisions = &Table{Name: "onceward_revisions", Columns: []string{
+		"owner", "position", "order_id", "revision", "event_id", "type", "status", "at", "actor", "idempotency_key", "correlation_id",
+		"fingerprint", "method", "path", "answer_status", "location", "requested_at", "summary", "document",
+	}}
+	format2Keys = &Table{Name: "onceward_keys", Columns: []string{"digest", "expires_at", "position", "voided_at", "void_correlation_id"}}
+)
+
+// moveFormat1 moves the contents of format 1's tables into the new, empty ones, and drops the old.
+func moveFormat1(ctx context.Context, m *migrator) error {
+	if m.from != 1 {
+		return nil
+	}
+	tx, options := m.tx, m.options
 	u := &upgrade{tx: tx, now: options.Now().UnixMicro(), renamed: map[idempotency.Key]bool{}}
 	var total int64
 	tx.Query(Query{SQL: "SELECT count(*) FROM events", Dest: []any{&total}})
@@ -33,11 +47,8 @@ func Upgrade(ctx context.Context, tx Tx, options Options) error {
 		return during("moving the voids", err)
 	}
 	tx.Exec("INSERT INTO onceward_owners (owner, last_position) SELECT owner, max(position) FROM onceward_revisions GROUP BY owner")
-	for _, table := range []string{"events", "orders", "requests"} {
-		tx.Exec("DROP TABLE " + table)
-	}
 	u.progress.report()
-	return during("dropping the old tables", tx.Flush())
+	return script("002_drop_format_1.sql")(ctx, m)
 }
 
 const upgradePage = 500
@@ -48,8 +59,8 @@ type upgrade struct {
 	progress *progress
 	renamed  map[idempotency.Key]bool
 
-	rows  newRows
-	bytes int
+	revisions, keys []Row
+	bytes           int
 }
 
 // An oldEvent is an event, with the rows of orders and requests that it names.
@@ -57,9 +68,8 @@ type oldEvent struct {
 	owner string
 	store.Event
 
-	orderPosition int64
-	isLatest      bool
-	document      []byte // Only if it is the latest.
+	isLatest bool
+	document []byte // Only if it is the latest.
 
 	request              idempotency.Record // It may be of a later use of the key.
 	fingerprint          []byte
@@ -73,9 +83,13 @@ func (u *upgrade) moveEvents(ctx context.Context) error {
 		var page []*oldEvent
 		var read oldEvent
 		u.tx.Query(Query{
-			SQL: `SELECT owner, position, CAST(id AS text), type, order_id, revision, status, at, idempotency_key, correlation_id, ''
+			SQL: `SELECT owner, position, CAST(id AS text), type, order_id, revision, status, at, idempotency_key, correlation_id
 				FROM events WHERE (owner, position) > ($1, $2) ORDER BY owner, position LIMIT $3`,
-			Args: Row{last.owner, last.Position, int64(upgradePage)}, Dest: append([]any{&read.owner}, eventDest(&read.Event)...),
+			Args: Row{last.owner, last.Position, int64(upgradePage)},
+			Dest: []any{
+				&read.owner, &read.Position, (*uuidColumn)(&read.ID), (*string)(&read.Type), &read.OrderID, &read.Revision,
+				(*string)(&read.Status), (*int64)(&read.At), &read.IdempotencyKey, &read.CorrelationID,
+			},
 			Each: func() error {
 				page = append(page, new(read))
 				return nil
@@ -117,12 +131,13 @@ func (u *upgrade) movePage(page []*oldEvent) error {
 }
 
 func (u *upgrade) flush() error {
-	u.rows.insert(u.tx)
-	u.rows, u.bytes = newRows{}, 0
+	u.tx.Insert(format2Keys, u.keys)
+	u.tx.Insert(format2Revisions, u.revisions)
+	u.keys, u.revisions, u.bytes = nil, nil, 0
 	return u.tx.Flush()
 }
 
-const findRelated = `SELECT o.position, o.revision = $3, CASE WHEN o.revision = $3 AND length(o.document) <= $5 THEN o.document END,
+const findRelated = `SELECT o.revision = $3, CASE WHEN o.revision = $3 AND length(o.document) <= $5 THEN o.document END,
 		q.fingerprint, coalesce(q.method, ''), coalesce(q.path, ''), coalesce(q.status, 0), coalesce(q.location, ''),
 		coalesce(q.created_at, 0), coalesce(q.expires_at, 0), CASE WHEN length(q.body) <= $5 THEN q.body END,
 		CASE WHEN o.revision = $3 AND length(o.document) > coalesce(length(q.body), 0) THEN length(o.document) ELSE coalesce(length(q.body), 0) END
@@ -138,7 +153,7 @@ func (u *upgrade) readRelated(events []*oldEvent, maxDocument int64) error {
 	u.tx.LookUp(Lookup{
 		SQL: findRelated, Keys: wanted,
 		Dest: []any{
-			&read.orderPosition, &read.isLatest, &read.document, &read.fingerprint, &q.Method, &q.Path, &q.Response.Status, &q.Response.Location,
+			&read.isLatest, &read.document, &read.fingerprint, &q.Method, &q.Path, &q.Response.Status, &q.Response.Location,
 			&read.createdAt, &read.expiresAt, &q.Response.Body, &read.size,
 		},
 		Found: func(i int) {
@@ -152,14 +167,14 @@ func (u *upgrade) readRelated(events []*oldEvent, maxDocument int64) error {
 func (u *upgrade) moveEvent(e *oldEvent) error {
 	// Format 1's IDs need no escaping, and its documents all begin in this way.
 	answerStart := fmt.Appendf(nil, `{"order":{"id":"%s","status":"%s","revision":%d,`, e.OrderID, e.Status, e.Revision)
-	var request *idempotency.Record
+	answered := Row{[]byte(nil), "", "", int64(0), "", int64(0)}
 	if answer := e.request.Response.Body; bytes.HasPrefix(answer, answerStart) {
 		e.Document = answer[len(`{"order":`) : len(answer)-len(`}`)]
-		request = &e.request
+		request := e.request
 		request.Key, request.State = idempotency.Key{Owner: e.owner, Name: e.IdempotencyKey}, idempotency.Completed
 		request.CreatedAt, request.ExpiresAt = time.UnixMicro(e.createdAt), time.UnixMicro(e.expiresAt)
-		copy(request.Fingerprint[:], e.fingerprint)
-		if err := u.moveKey(*request, e.Position); err != nil {
+		answered = Row{e.fingerprint, request.Method, request.Path, int64(request.Response.Status), request.Response.Location, e.createdAt}
+		if err := u.moveKey(request, e.Position); err != nil {
 			return err
 		}
 	}
@@ -174,10 +189,9 @@ func (u *upgrade) moveEvent(e *oldEvent) error {
 		if summary, err = order.EncodeSummary(); err != nil {
 			return err
 		}
-		u.rows.listings = append(u.rows.listings, listingRow(e.owner, e.orderPosition, e.Position, &order))
-		u.rows.words = append(u.rows.words, WordChange{Owner: e.owner, Position: e.orderPosition, New: orders.Words(order.SearchTexts()...)})
 	}
-	u.rows.revisions = append(u.rows.revisions, revisionRow(e.owner, &e.Event, request, summary))
+	event := Row{e.owner, e.Position, e.OrderID, e.Revision, e.ID[:], string(e.Type), string(e.Status), int64(e.At), "", e.IdempotencyKey, e.CorrelationID}
+	u.revisions = append(u.revisions, slices.Concat(event, answered, Row{summary, e.Document}))
 	return nil
 }
 
@@ -198,7 +212,11 @@ func (u *upgrade) moveKey(record idempotency.Record, position int64) error {
 		}
 		u.renamed[record.Key] = true
 	}
-	u.rows.keys = append(u.rows.keys, keyRow(keyDigest(record.Key), &record, position))
+	row := Row{keyDigest(record.Key), record.ExpiresAt.UnixMicro(), position, int64(0), ""}
+	if record.State == idempotency.Voided {
+		row[3], row[4] = record.CreatedAt.UnixMicro(), record.CorrelationID
+	}
+	u.keys = append(u.keys, row)
 	return nil
 }
 

@@ -1,0 +1,117 @@
+package api
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json"
+
+	"onceward/internal/idempotency"
+	"onceward/internal/ledger"
+	"onceward/internal/store"
+	"onceward/internal/tokens"
+	"onceward/internal/web"
+)
+
+const (
+	totalsTime = 25 * time.Second
+	// scanPage is how many entries totals and exports read at once.
+	scanPage = 2000
+	// totalBytes is about what one group takes while it is added up and sent.
+	totalBytes = 1000
+)
+
+var ledgerParameters = append([]string{"orderId", "asOf"}, dateParameters...)
+
+func readEntryQuery(q *web.Query, owner string, zone *time.Location) store.EntryQuery {
+	query := store.EntryQuery{Owner: owner, OrderID: readOrderID(q), Dates: allTime, RecordedBefore: allTime.To, Through: math.MaxInt64}
+	if dates := readDates(q, zone); dates != nil {
+		query.Dates = *dates
+	}
+	if asOf, ok := readSpan(q, "asOf", zone); ok {
+		query.RecordedBefore = asOf.end
+	}
+	return query
+}
+
+func (s *server) listEntries(ctx context.Context, r *http.Request, caller tokens.Caller) ([]byte, error) {
+	q := web.ReadQuery(r, slices.Concat(ledgerParameters, []string{"limit", "cursor"})...)
+	query, limit := readEntryQuery(q, caller.Owner, readZone(q)), readLimit(q)
+	query.After, query.Limit = readLedgerCursor(q, caller.Owner), limit+1 // One more tells whether this page is the last.
+	if err := q.Faults.Err(); err != nil {
+		return nil, err
+	}
+	entries, err := s.store.Entries(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	page := struct {
+		Entries    []store.Entry `json:"entries"`
+		NextCursor string        `json:"nextCursor,omitzero"`
+	}{Entries: entries}
+	if len(entries) > limit {
+		page.Entries, page.NextCursor = entries[:limit], ledgerCursor(entries[limit-1].Key, caller.Owner)
+	}
+	return json.Marshal(&page)
+}
+
+// entryPages reads a whole query a page at a time, and holds nothing of the store's
+// between pages. Entries never change, and it leaves out those committed after its
+// first page, so together the pages show the ledger at one moment.
+func (s *server) entryPages(query *store.EntryQuery, each func(*ledger.Entry)) pager {
+	after := store.EntryKey{}
+	return func(ctx context.Context) (more bool, err error) {
+		if query.Through == math.MaxInt64 {
+			if query.Through, err = s.store.LastPosition(ctx, query.Owner); err != nil {
+				return false, err
+			}
+		}
+		next := *query
+		next.After, next.Limit = after, scanPage
+		page, err := s.store.Entries(ctx, next)
+		if err != nil {
+			return false, err
+		}
+		for i := range page {
+			each(&page[i].Entry)
+			after = page[i].Key
+		}
+		return len(page) == scanPage, nil
+	}
+}
+
+var periodLayouts = map[string]string{"day": time.DateOnly, "month": "2006-01"}
+
+func (s *server) totalEntries(w http.ResponseWriter, r *http.Request, caller tokens.Caller) error {
+	q := web.ReadQuery(r, slices.Concat(ledgerParameters, []string{"by"})...)
+	zone := readZone(q)
+	query, layout := readEntryQuery(q, caller.Owner, zone), periodLayouts[q.OneOf("by", "day", "month")]
+	if err := q.Faults.Err(); err != nil {
+		return err
+	}
+
+	totals, reserved, start := ledger.Totals{}, 0, time.Now()
+	next := s.entryPages(&query, func(e *ledger.Entry) { totals.Add(e.At.In(zone).Format(layout), e) })
+	for more := true; more; reserved = len(totals) {
+		if time.Since(start) > totalsTime {
+			return web.Explain(idempotency.Unavailable(context.DeadlineExceeded),
+				fmt.Sprintf("The totals took more than %v. Ask for a shorter time with from and to.", totalsTime))
+		}
+		var err error
+		if more, err = next.read(r.Context()); err != nil {
+			return err
+		}
+		if err := web.Reserve(r.Context(), totalBytes*(len(totals)-reserved)); err != nil {
+			return err
+		}
+	}
+	body, err := json.Marshal(map[string][]ledger.Total{"totals": totals.Sorted()})
+	if err == nil {
+		web.Send(w, r, http.StatusOK, "application/json", body)
+	}
+	return err
+}

@@ -1,0 +1,62 @@
+package orders
+
+// A fact has happened elsewhere, whatever anyone reviewed, and is reported any
+// number of times. Its reference is its name there, and an order records it once.
+// A movement is a fact as the order keeps it: a shipment, a return or a payment.
+
+// maxMovements bounds each kind of movement, reversed ones included.
+const maxMovements = 100
+
+// A Report is what the commands that report a fact have in common.
+type Report struct {
+	Reference string // It may be empty.
+	// Again asks to record a fact although it was reversed. That is a decision, so it needs a review.
+	Again bool
+}
+
+type fact interface {
+	Command
+	report() Report
+	// compareWith calls found for each movement of the fact's kind that has its reference.
+	compareWith(o *Order, found func(same, reversed bool))
+}
+
+func (r Report) report() Report { return r }
+
+// CheckReference returns [ErrReferenceExists] if the order has the fact that the
+// step reports, and [ErrReferenceReused] if it has another by that name.
+func (s Step) CheckReference(o *Order, review Review) error {
+	f, isFact := s.Command.(fact)
+	if !isFact || f.report().Reference == "" {
+		return nil
+	}
+	again := f.report().Again && review.Revision != 0
+	var exists, reused bool
+	f.compareWith(o, func(same, reversed bool) {
+		// A late copy of a mistake that was reversed must not bring it back.
+		exists = exists || same && (!reversed || !again)
+		reused = reused || !same && !reversed
+	})
+	_, ships := f.(Ship)
+	switch {
+	case exists:
+		return ErrReferenceExists
+	case reused:
+		return ErrReferenceReused
+	case ships && o.ErasedAt != nil && review.Revision == 0:
+		return invalid("/expectedRevision", "The order was erased, and may have forgotten this shipment's reference. Review its shipments, and send its revision.")
+	default:
+		return nil
+	}
+}
+
+// withReversed returns an order's movements of one kind, followed by the reversed ones.
+func withReversed[M Shipment | Return | Payment](standing []M, reversals []Reversal, movement func(Reversal) *M) []M {
+	all := standing[:len(standing):len(standing)]
+	for _, reversal := range reversals {
+		if m := movement(reversal); m != nil {
+			all = append(all, *m)
+		}
+	}
+	return all
+}

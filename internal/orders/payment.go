@@ -1,0 +1,75 @@
+package orders
+
+import "slices"
+
+// A Payment is money that moved. Its amount is negative if it went back to the customer.
+type Payment struct {
+	Number    int    `json:"number"`
+	Amount    Amount `json:"amount"`
+	Method    string `json:"method,omitzero" erasure:"kept"`
+	Reference string `json:"reference,omitzero" erasure:"kept"`
+	At        Time   `json:"at"`
+}
+
+func (p Payment) equals(other Payment) bool {
+	p.Amount = p.Amount.In(other.Amount.digits)
+	return p == other
+}
+
+// Pay records a payment or, with a negative amount, a repayment. The money has
+// moved, so neither the order's status nor its total can refuse it.
+type Pay struct {
+	Report
+	Amount Amount
+	Method string
+}
+
+// compareWith keeps payments and repayments apart, since a provider may use one name for both.
+func (c Pay) compareWith(o *Order, found func(same, reversed bool)) {
+	for i, payment := range o.EveryPayment() {
+		if payment.Reference == c.Reference && payment.Amount.Sign() == c.Amount.Sign() {
+			found(payment.Amount.equals(c.Amount), i >= len(o.Payments))
+		}
+	}
+}
+
+func (c Pay) apply(o Order, s setting) (Change, error) {
+	var p pricer
+	count := len(o.EveryPayment())
+	if count >= maxMovements {
+		p.Add("", "The order has %d payments, reversed ones included, which is the limit.", maxMovements)
+	}
+	amount := p.inCurrency(&o.Contents, "/amount", &c.Amount)
+	if err := p.Err(); err != nil {
+		return nil, err
+	}
+
+	o.Payments = append(slices.Clip(o.Payments), Payment{count + 1, *amount, c.Method, c.Reference, s.at()})
+	if amount.negative() {
+		return s.advance(o, o.Status, OrderRepaid), nil
+	}
+	return s.advance(o, o.Status, OrderPaid), nil
+}
+
+// EveryPayment returns the payments, followed by those that were reversed.
+func (o *Order) EveryPayment() []Payment {
+	return withReversed(o.Payments, o.Reversals, func(r Reversal) *Payment { return r.Payment })
+}
+
+// updateBalance does nothing for an order that has never had a payment.
+func (o *Order) updateBalance() {
+	if o.Paid == nil && len(o.Payments) == 0 {
+		return
+	}
+	paid, due := Amount{digits: o.Digits()}, Amount{digits: o.Digits()}
+	for _, payment := range o.Payments {
+		paid = paid.Plus(payment.Amount)
+	}
+	for _, sale := range o.Sales() {
+		due = due.Plus(sale.Gross)
+	}
+	if o.Status == Draft {
+		due = o.Total
+	}
+	o.Paid, o.Balance = &paid, new(due.Minus(paid))
+}

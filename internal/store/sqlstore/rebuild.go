@@ -1,0 +1,152 @@
+package sqlstore
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+
+	"onceward/internal/ledger"
+	"onceward/internal/orders"
+	"onceward/internal/store"
+)
+
+// rebuildPage is how many orders' rows are held at once. Their documents are not.
+const rebuildPage = 200
+
+// rebuild makes the derived tables anew from the revisions. It changes no entry
+// of the ledger, since months have been closed on those: it only makes the
+// entries of orders that have none.
+func rebuild(ctx context.Context, tx Tx, logger *slog.Logger) error {
+	var h hasher
+	var events int64
+	tx.Query(h.query())
+	tx.Query(Query{SQL: "SELECT CAST(coalesce(sum(last_position), 0) AS bigint) FROM onceward_feed_owners", Dest: []any{&events}})
+	tx.Exec("DELETE FROM onceward_orders")
+	tx.Exec("DELETE FROM onceward_former_customers")
+	tx.ClearWords()
+	if err := tx.Flush(); err != nil || events == 0 {
+		return during("clearing the lists and the search index", err)
+	}
+
+	progress := newProgress(logger, "rebuilding the lists, the search index and the ledger", events)
+	for last := (replay{}); ctx.Err() == nil; {
+		page, err := nextOrders(tx, &last)
+		if err != nil || len(page) == 0 {
+			progress.report()
+			return during("rebuilding", err)
+		}
+		read, err := rebuildOrders(tx, h, page)
+		if err != nil {
+			return during("rebuilding", err)
+		}
+		progress.add(read)
+		last = page[len(page)-1]
+	}
+	return ctx.Err()
+}
+
+// A replay follows one order through its revisions.
+type replay struct {
+	owner, id  string
+	position   int64
+	hasEntries bool
+
+	created  store.Event
+	order    *orders.Order // As of the latest revision so far that has a document.
+	latest   int64
+	unkept   []store.Event // The events since then, whose documents format 1 had not kept.
+	standing ledger.Position
+	former   [][]byte
+}
+
+func nextOrders(tx Tx, after *replay) (page []replay, err error) {
+	var read replay
+	tx.Query(Query{
+		SQL: `SELECT owner, position, order_id, (SELECT 1 FROM onceward_ledger l WHERE l.order_id = r.order_id AND l.owner = r.owner LIMIT 1) IS NOT NULL
+			FROM onceward_revisions r WHERE (owner, position) > ($1, $2) AND type = 'order.created' ORDER BY owner, position LIMIT $3`,
+		Args: Row{after.owner, after.position, int64(rebuildPage)}, Dest: []any{&read.owner, &read.position, &read.id, &read.hasEntries},
+		Each: func() error {
+			page = append(page, read)
+			return nil
+		},
+	})
+	err = tx.Flush()
+	return page, err
+}
+
+// rebuildOrders returns how many revisions it read.
+func rebuildOrders(tx Tx, h hasher, page []replay) (read int, err error) {
+	wanted := make([]Row, len(page))
+	for i := range page {
+		wanted[i] = Row{page[i].id, page[i].owner}
+	}
+	var rows derivedRows
+	var event store.Event
+	var isLatest bool
+	tx.LookUp(Lookup{
+		SQL: `SELECT ` + eventColumns + `, document, revision = (SELECT revision FROM onceward_revisions WHERE order_id = $1 AND owner = $2 ORDER BY revision DESC LIMIT 1)
+			FROM onceward_revisions WHERE order_id = $1 AND owner = $2 ORDER BY revision`,
+		Keys: wanted, Dest: append(eventDest(&event), &event.Document, &isLatest),
+		Found: func(i int) {
+			if read++; err != nil {
+				return
+			}
+			if err = page[i].step(h, event, &rows); err == nil && isLatest {
+				page[i].finish(h, &rows)
+			}
+		},
+	})
+	if flushErr := tx.Flush(); flushErr != nil {
+		return 0, flushErr
+	}
+	if err != nil {
+		return 0, err
+	}
+	rows.write(tx)
+	return read, tx.Flush()
+}
+
+func (r *replay) step(h hasher, event store.Event, rows *derivedRows) error {
+	document := event.Document
+	if event.Document = nil; event.Type == orders.OrderCreated {
+		r.created = event
+	}
+	if document == nil {
+		r.unkept = append(r.unkept, event)
+		return nil
+	}
+	order, err := orders.Decode(document)
+	if err != nil {
+		return fmt.Errorf("revision %d of the order %q of %s: %w", event.Revision, r.id, r.owner, err)
+	}
+
+	if event.Type == orders.OrderErased {
+		r.former = nil
+	} else if r.order != nil {
+		r.former = append(r.former, h.replaced(r.owner, &r.order.Customer, &order.Customer)...)
+	}
+	// In format 1 only the status changed after confirmation, so this revision
+	// stands in for those that are gone. A draft's contents earn nothing.
+	for _, unkept := range r.unkept {
+		asItWas := order
+		asItWas.Status = unkept.Status
+		r.enter(&asItWas, &unkept, rows)
+	}
+	r.enter(&order, &event, rows)
+	r.order, r.latest, r.unkept = &order, event.Position, nil
+	return nil
+}
+
+func (r *replay) enter(order *orders.Order, event *store.Event, rows *derivedRows) {
+	if !r.hasEntries {
+		byCreate := event.IdempotencyKey == r.created.IdempotencyKey && event.At == r.created.At
+		rows.addEntries(r.owner, event.Position, r.standing.Advance(order, event.Event, byCreate))
+	}
+}
+
+func (r *replay) finish(h hasher, rows *derivedRows) {
+	d := h.derive(r.owner, nil, r.order)
+	d.former = r.former
+	rows.addOrder(r.owner, r.position, r.latest, &d)
+	r.order = nil // Large orders must not add up.
+}
