@@ -55,6 +55,8 @@ func (v variables) fail(t *testing.T, says string, args ...string) {
 
 var none variables
 
+var secret = "whsec_" + strings.Repeat("A", 32)
+
 func TestFlagsWinOverVariablesAndVariablesOverDefaults(t *testing.T) {
 	read := func(v variables, args ...string) string {
 		s, err := readSettings(args, v.process(nil))
@@ -66,8 +68,8 @@ func TestFlagsWinOverVariablesAndVariablesOverDefaults(t *testing.T) {
 		"ONCEWARD_DUPLICATE_WAIT": "0", "ONCEWARD_MAX_IN_FLIGHT": "7", "ONCEWARD_TOKENS": "t", "ONCEWARD_ALLOW_ANONYMOUS": "true",
 		"ONCEWARD_LOG_LEVEL": "warn", "ONCEWARD_LOG_FORMAT": "json",
 	}
-	testkit.Equal(t, "defaults", read(none), "127.0.0.1:8080 sqlite:onceward.db false 168h0m0s 2s 1024  false INFO text\n")
-	testkit.Equal(t, "the demo's", read(none, "-demo"), "127.0.0.1:8080 memory true 168h0m0s 2s 1024  false INFO text\n")
+	testkit.Equal(t, "defaults", read(none), "127.0.0.1:8080 sqlite:onceward.db false 0s 2s 1024  false INFO text\n")
+	testkit.Equal(t, "the demo's", read(none, "-demo"), "127.0.0.1:8080 memory true 0s 2s 1024  false INFO text\n")
 	testkit.Equal(t, "variables", read(all), ":9 sqlite:x true 1s 0s 7 t true WARN json\n")
 	all["ONCEWARD_MAX_IN_FLIGHT"] = "not even read"
 	testkit.Equal(t, "flags", read(all, "-demo=false", "-max-in-flight", "1024", "-store=memory"), ":9 memory false 1s 0s 1024 t true WARN json\n")
@@ -87,6 +89,8 @@ func TestABadSettingIsNamed(t *testing.T) {
 		v[variable(bad[0])] = bad[1]
 		v.fail(t, variable(bad[0]))
 	}
+	none.fail(t, "use forever, or a duration", "-key-retention", "0")
+	variables{"ONCEWARD_TOKEN": "hush"}.fail(t, "ONCEWARD_TOKENS", "-addr", "127.0.0.1:0", "-store", "memory")
 	none.fail(t, "-colour", "-colour")
 	none.fail(t, `"bakup"`, "bakup")
 	none.fail(t, "no subcommand", "postgres://u:hush@127.0.0.1/x")
@@ -155,11 +159,11 @@ func TestTheRelayRefusesToStartWithABadSetting(t *testing.T) {
 		return append([]string{"relay", "-from", nowhere.URL, "-to", nowhere.URL, "-cursor", filepath.Join(folder, "cursor")}, more...)
 	}
 	none.fail(t, "ONCEWARD_WEBHOOK_SECRET is not set", relay()...)
-	variables{"ONCEWARD_WEBHOOK_SECRET": "whsec_AAAA hush"}.fail(t, "secret 2", relay()...)
+	variables{"ONCEWARD_WEBHOOK_SECRET": secret + " whsec_hush"}.fail(t, "secret 2 in ONCEWARD_WEBHOOK_SECRET is malformed or too short", relay()...)
 	for says, bad := range map[string][]string{
 		"-to": {"-to", "ftp://u:hush@127.0.0.1/"}, "-from": {"-from", "127.0.0.1:8080"}, "order.shipped": {"-types", "order.sent"}, "-start": {"-start", "now"},
 		"-skip": {"-skip", "7"}, "damaged": {"-cursor", damaged}, "cannot be written": {"-cursor", filepath.Join(folder, "absent", "cursor")},
 	} {
-		variables{"ONCEWARD_WEBHOOK_SECRET": "whsec_AAAA"}.fail(t, says, relay(bad...)...)
+		variables{"ONCEWARD_WEBHOOK_SECRET": secret}.fail(t, says, relay(bad...)...)
 	}
 }

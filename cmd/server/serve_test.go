@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"os"
@@ -12,6 +13,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	_ "github.com/jackc/pgx/v5/stdlib"
 
@@ -99,7 +102,7 @@ func TestAKilledMemoryStoreForgetsAndSaysSoToTheFeedsReaders(t *testing.T) {
 	server := servertest.Start(t, "-demo")
 	c := clientOf(t, server)
 	c.Step("key", "ORDER-1", "confirm", 1).Executed(200)
-	cursor := c.Get("/api/events").Has("events/0/idempotencyKey", "").Has("events/0/correlationId", "").At("nextCursor")
+	cursor := c.Get("/api/events").Has("events/0/idempotencyKey", demoKey).At("nextCursor")
 	server.Stop(os.Kill)
 	server.Resume()
 	c = clientOf(t, server)
@@ -130,10 +133,14 @@ func TestTheStartSaysWhereItListensAndKeepsItsData(t *testing.T) {
 	c.NewOrder()
 	c.With("Host", "rebound.example").Get("/api/orders").Refused(403, "forbidden")
 	c.Get("/lab").Refused(404, "not_found")
-	var onlyLine struct{ URL, Data string }
-	testkit.Must(t, json.Unmarshal([]byte(server.Log()), &onlyLine))
-	testkit.Equal(t, "the address", onlyLine.URL, server.URL())
-	_, err := os.Stat(strings.TrimPrefix(onlyLine.Data, "SQLite file "))
+	var last struct{ URL, Data string }
+	lines := strings.Split(strings.TrimSpace(server.Log()), "\n")
+	if len(lines) != 3 || !strings.Contains(lines[0], "no sign-in") || !strings.Contains(lines[1], "created a new, empty store") {
+		t.Fatalf("the log is %q", lines)
+	}
+	testkit.Must(t, json.Unmarshal([]byte(lines[2]), &last))
+	testkit.Equal(t, "the address", last.URL, server.URL())
+	_, err := os.Stat(strings.TrimPrefix(last.Data, "SQLite file "))
 	testkit.Must(t, err)
 
 	clientOf(t, servertest.Start(t, "-allow-anonymous")).With("Host", "orders.example").Get("/api/orders").Is(200)
@@ -161,4 +168,31 @@ func TestAfterTheRetentionKeysReturnToZeroAndOrdersRemain(t *testing.T) {
 	}
 	t.Run("memory", func(t *testing.T) { run(t, "memory") })
 	eachDatabase(t, func(t *testing.T, d database) { run(t, d.setting) })
+}
+
+func TestTheStartNamesTheOwnersThatNoTokenReaches(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, d database) {
+		first := servertest.Start(t, "-store", d.setting)
+		clientOf(t, first).NewOrder()
+		first.Stop(syscall.SIGTERM)
+		file := filepath.Join(t.TempDir(), "tokens")
+		for _, owner := range []string{"shop", "default"} {
+			none.succeed(t, "token", "-file", file, "-owner", owner)
+			log := servertest.Start(t, "-store", d.setting, "-tokens", file).Log()
+			testkit.Equal(t, "it warns of default, and of a new store", [2]bool{strings.Contains(log, "owners=default"), strings.Contains(log, "created")}, [2]bool{owner == "shop", false})
+		}
+	})
+}
+
+func TestABusyLogLosesNoLineAndKeepsTheirOrder(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var out, want strings.Builder
+		log := &logBuffer{out: &out}
+		for i := range 30_000 {
+			_, _ = fmt.Fprintln(io.MultiWriter(log, &want), i)
+		}
+		time.Sleep(logDelay)
+		synctest.Wait()
+		testkit.Equal(t, "all lines are written", out.String() == want.String(), true)
+	})
 }

@@ -2,7 +2,6 @@ package api_test
 
 import (
 	"net/http"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -45,9 +44,13 @@ func bodyFor(route string) string {
 	switch {
 	case strings.HasPrefix(route, "GET"):
 		return ""
+	case strings.HasSuffix(route, "{n}/amend"):
+		return `{"expectedRevision":1,"carrier":"x"}`
+	case strings.HasSuffix(route, "pay"):
+		return `{"expectedRevision":1,"amount":1}`
 	case strings.HasPrefix(route, "PATCH"), strings.HasSuffix(route, "/amend"):
 		return `{"expectedRevision":1,"note":"x"}`
-	case strings.HasSuffix(route, "/ship"), strings.HasSuffix(route, "/return"):
+	case strings.HasSuffix(route, "/ship"), strings.HasSuffix(route, "/return"), strings.HasSuffix(route, "/adjust"):
 		return `{"expectedRevision":1,"lines":[{"line":1,"quantity":1}]}`
 	default:
 		return `{"expectedRevision":1}`
@@ -56,7 +59,12 @@ func bodyFor(route string) string {
 
 func TestEachScopeAllowsItsStepsAndNoOthers(t *testing.T) {
 	t.Parallel()
-	allows := map[tokens.Scopes]string{tokens.Write: "orders {id} confirm cancel amend void", tokens.Ship: "ship fulfill return void", tokens.Erase: "erase void"}
+	allows := map[tokens.Scopes]string{
+		tokens.Write: "/api/orders /api/orders/{id} confirm cancel amend adjust reopen void",
+		tokens.Ship:  "ship fulfill return shipments/{n}/amend shipments/{n}/reverse returns/{n}/reverse void",
+		tokens.Pay:   "pay repay payments/{n}/reverse void",
+		tokens.Erase: "erase void",
+	}
 	for scope, steps := range allows {
 		s, made := serveWithTokens(inMemory(t), []tokens.Caller{{Owner: "shop", Name: "till", Scopes: tokens.Read | scope}})
 		c := s.As(made[0])
@@ -67,7 +75,7 @@ func TestEachScopeAllowsItsStepsAndNoOthers(t *testing.T) {
 				continue
 			}
 			answer := c.Do(method, strings.NewReplacer("{", "", "}", "").Replace(pattern), route, bodyFor(route))
-			if slices.Contains(strings.Fields(steps), path.Base(pattern)) {
+			if slices.Contains(strings.Fields(steps), strings.TrimPrefix(strings.TrimPrefix(pattern, "/api/orders/{id}/"), "/api/requests/{key}/")) {
 				testkit.Equal(t, route+" is forbidden", answer.Status == 403, false)
 			} else {
 				answer.Refused(403, "forbidden").Says("detail", "scope")
@@ -89,7 +97,7 @@ func TestNoRouteIsOpenToTheWrongToken(t *testing.T) {
 	eachStore(t, func(t *testing.T, site site) {
 		s, made := serveWithTokens(site, []tokens.Caller{writer("shop"), {Owner: "shop", Scopes: tokens.Read}, writer("rival")})
 		owner, reader, rival := s.As(made[0]), s.As(made[1]), s.As(made[2])
-		private := apitest.DraftWith(`"id":"private"`)
+		private := apitest.DraftWith(`"id":"private","status":"confirmed"`)
 		first := owner.Create("key", private).Executed(201)
 
 		walked := 0
@@ -121,10 +129,10 @@ func TestNoRouteIsOpenToTheWrongToken(t *testing.T) {
 
 		reader.Create("key", private).Refused(403, "forbidden")
 		s.With("Authorization", "bearer  "+made[0]).Create("key", private).Replays(first)
-		owner.Stored(1, 1)
+		owner.Stored(1, 2)
 		s.Get("/api/absent").Refused(401, "unauthorized")
 		s.Get("/metrics").Refused(401, "unauthorized")
-		reader.Get("/metrics").Is(200)
+		reader.Get("/metrics").Refused(403, "forbidden")
 		for _, open := range []string{"/healthz", "/readyz", "/openapi.yaml"} {
 			s.Get(open).Is(200)
 		}

@@ -18,8 +18,8 @@ import (
 	"onceward/internal/tokens"
 )
 
-func inFlight(places int) func(*api.Config) {
-	return func(c *api.Config) { c.Limits.InFlight = places }
+func inFlight(slots int) func(*api.Config) {
+	return func(c *api.Config) { c.Limits.InFlight = slots }
 }
 
 func TestPastTheLimitRequestsAreShedAndHealthStillAnswers(t *testing.T) {
@@ -38,7 +38,7 @@ func TestPastTheLimitRequestsAreShedAndHealthStillAnswers(t *testing.T) {
 	})
 }
 
-func TestWaitingDuplicatesLeavePlacesForOthers(t *testing.T) {
+func TestWaitingDuplicatesLeaveSlotsForOthers(t *testing.T) {
 	t.Parallel()
 	s := inMemory(t).serve(inFlight(4))
 	release := s.holdCreate("stalled", draft)
@@ -81,13 +81,22 @@ func TestLargeBodiesAndAnswersShareOneBudgetThatSmallOnesDoNotNeed(t *testing.T)
 }
 
 // promise sends a request's headers and the start of its body.
-func promise(t *testing.T, s server, length int, start string) *net.TCPConn {
+func promise(t *testing.T, s server, length int, start string, headers ...string) *net.TCPConn {
 	conn, err := net.Dial("tcp", strings.TrimPrefix(s.URL, "http://"))
 	testkit.Must(t, err)
 	t.Cleanup(func() { _ = conn.Close() })
-	_, err = fmt.Fprintf(conn, "POST /api/orders HTTP/1.1\r\nHost: localhost\r\nIdempotency-Key: key\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s", length, start)
+	_, err = fmt.Fprintf(conn, "POST /api/orders HTTP/1.1\r\nHost: localhost\r\nIdempotency-Key: key\r\nContent-Type: application/json\r\nContent-Length: %d\r\n%s\r\n%s",
+		length, strings.Join(headers, ""), start)
 	testkit.Must(t, err)
 	return conn.(*net.TCPConn)
+}
+
+// stall returns once a handler is reading a body that never comes. That is when net/http says to continue.
+func stall(t *testing.T, s server, length int) {
+	conn := promise(t, s, length, "", "Expect: 100-continue\r\n")
+	line, err := bufio.NewReader(conn).ReadString('\n')
+	testkit.Must(t, err)
+	testkit.Equal(t, "the server's first line", line, "HTTP/1.1 100 Continue\r\n")
 }
 
 // answerOn returns the status and retryable of a refusal.
@@ -111,7 +120,7 @@ func TestABodyIsJudgedByWhatArrives(t *testing.T) {
 	testkit.Equal(t, "for a body cut short", answerOn(t, cutShort), "400 true")
 
 	for range 5 {
-		promise(t, s, 2<<20, "{") // These hold neither the budget nor the key.
+		stall(t, s, 2<<20) // These hold neither the budget nor the key.
 	}
 	chunked := func(size int) apitest.Answer {
 		request := s.NewRequest("POST", "/api/orders", "key", draft)
@@ -124,20 +133,21 @@ func TestABodyIsJudgedByWhatArrives(t *testing.T) {
 	s.Stored(1, 1)
 }
 
-func TestOneOwnerHoldsAtMostHalfOfThePlaces(t *testing.T) {
+func TestOneOwnerHoldsAtMostHalfOfTheSlots(t *testing.T) {
 	t.Parallel()
-	s, made := serveWithTokens(inMemory(t), []tokens.Caller{writer("greedy"), writer("shop")}, inFlight(4))
+	s, made := serveWithTokens(inMemory(t), []tokens.Caller{writer("greedy"), writer("shop"), {Owner: "shop", Scopes: tokens.Metrics}}, inFlight(4))
 	greedy, shop := s.As(made[0]), s.As(made[1])
 	for range 8 {
 		promise(t, s, 100, "{") // With no token, these hold nothing.
 	}
+	testkit.Eventually(t, "the server has seen them all", func() bool { return strings.Count(s.log.String(), `"status":401`) == 8 })
 	var held []func() apitest.Answer
 	for _, key := range []string{"1", "2"} {
 		held = append(held, s.hold("Commit", func() apitest.Answer { return greedy.Create(key, draft) }))
 	}
 	greedy.Create("3", draft).Refused(503, "unavailable").Says("detail", "share")
 	shop.NewOrder()
-	testkit.Equal(t, "it is counted", strings.Contains(string(shop.Get("/metrics").Body), "onceward_owner_share_refusals_total 1\n"), true)
+	testkit.Equal(t, "it is counted", strings.Contains(string(s.As(made[2]).Get("/metrics").Body), "onceward_owner_share_refusals_total 1\n"), true)
 	for _, release := range held {
 		release().Executed(201)
 	}

@@ -29,7 +29,12 @@ func TestTheRouterAndTheContractListTheSameRoutes(t *testing.T) {
 
 func TestEveryExampleRequestIsValidAndSucceeds(t *testing.T) {
 	t.Parallel()
-	tried := 0
+	tried, confirm := 0, [2]string{"confirm"}
+	setUps := map[string][][2]string{
+		"fulfillOrder": {confirm}, "shipOrder": {confirm}, "adjustOrder": {confirm}, "returnOrder": {confirm, {"fulfill"}}, "reopenOrder": {confirm, {"cancel"}},
+		"amendShipment": {confirm, {"ship", oneUnit}}, "reverseShipment": {confirm, {"ship", oneUnit}},
+		"reverseReturn": {confirm, {"return", `"refund":1`}}, "reversePayment": {confirm, {"pay", `"amount":1`}},
+	}
 	for pattern, item := range apitest.Contract().Paths.Map() {
 		for method, operation := range item.Operations() {
 			if operation.RequestBody == nil {
@@ -41,15 +46,13 @@ func TestEveryExampleRequestIsValidAndSucceeds(t *testing.T) {
 				tried++
 				s := inMemory(t).serve()
 				s.Create("setup", apitest.DraftWith(`"id":"ORDER-1"`))
-				if slices.Contains([]string{"fulfillOrder", "shipOrder", "returnOrder"}, operation.OperationID) {
-					s.Step("confirm", "ORDER-1", "confirm", 1)
-				}
-				if operation.OperationID == "returnOrder" {
-					s.Step("fulfill", "ORDER-1", "fulfill", 2)
+				order := s.Get("/api/orders/ORDER-1")
+				for _, step := range setUps[operation.OperationID] {
+					order = s.Act(order, step[0], step[1]).Is(200)
 				}
 				body, err := json.Marshal(example.Value.Value)
 				testkit.Must(t, err)
-				path, key := strings.Replace(pattern, "{id}", "ORDER-1", 1), name
+				path, key := strings.NewReplacer("{id}", "ORDER-1", "{n}", "1").Replace(pattern), name
 				if strings.Contains(string(body), "requestId") {
 					key = ""
 				}
@@ -71,5 +74,16 @@ func TestTheContractCheckCanFail(t *testing.T) {
 		testkit.Must(t, json.Unmarshal(fmt.Appendf(nil,
 			`{"id":"0195e0a0-0000-7000-8000-000000000000","type":"order.created","orderId":"A","revision":1,"at":"2026-01-01T00:00:00Z",%s}`, extra), &event))
 		testkit.Equal(t, "valid with "+extra, schema.VisitJSON(event) == nil, valid)
+	}
+}
+
+func TestTheContractRefusesWhatTheServerDoes(t *testing.T) {
+	t.Parallel()
+	s := inMemory(t).serve()
+	s.Create("create", confirmedA)
+	for _, members := range []string{`"lines":[{"line":1,"quantity":1,"sku":"A"}]`, `"refund":"."`, `"refund":"1","requestId":""`, `"refund":"1","taxRate":"%"`} {
+		request := s.NewRequest("POST", "/api/orders/A/return", "key", `{"expectedRevision":2,`+members+`}`)
+		testkit.Equal(t, "the contract refuses "+members, apitest.ValidateRequest(request) != nil, true)
+		s.Send(request).Refused(422, "invalid_request")
 	}
 }

@@ -44,13 +44,18 @@ func TestNothingIsConfirmedThatAFailoverCouldLose(t *testing.T) {
 			p := newPair(t)
 			p.primary.Set(t, "synchronous_commit = local")
 			site := inPostgres(t, p.bothHosts(t))
-			s, other := site.serve(deadline(2*time.Second)), site.serve(deadline(2*time.Second))
+			// Only what must fail goes to a server with a short deadline.
+			s, hurried, other := site.serve(), site.serve(deadline(2*time.Second)), site.serve(deadline(2*time.Second))
 			safe, named := s.Create("safe", draft).Executed(201), apitest.DraftWith(`"id":"A"`)
+			pay := func(s server, key string) apitest.Answer {
+				return s.Do("POST", "/api/orders/"+safe.At("order/id")+"/pay", key, `{"amount":1,"reference":"r"}`)
+			}
 
 			testkit.Must(t, p.standby.Crash())
 			for table, send := range map[string]func() apitest.Answer{
-				"onceward_revisions":               func() apitest.Answer { return s.Create("create", named) },
-				"onceward_keys WHERE position = 0": func() apitest.Answer { return s.Void("void") },
+				"onceward_revisions WHERE order_id = 'A'": func() apitest.Answer { return s.Create("create", named) },
+				"onceward_ledger":                         func() apitest.Answer { return pay(s, "pay") },
+				"onceward_keys WHERE position = 0":        func() apitest.Answer { return s.Void("void") },
 			} {
 				rows := func() string { return pgtest.Ask(t, p.database, "SELECT count(*)::text FROM "+table) }
 				before, answer := rows(), testkit.Start(send)
@@ -73,11 +78,12 @@ func TestNothingIsConfirmedThatAFailoverCouldLose(t *testing.T) {
 				func(s server) apitest.Answer { return s.Get("/api/events?cursor=latest") },
 				func(s server) apitest.Answer { return s.Get("/readyz") },
 			}
-			other.Get("/api/orders/A").Is(200)
-			other.Get("/api/orders").Is(200)
-			for _, s := range []server{s, other} {
-				// This goes alone, or it would fail only for queuing behind the others' look-ups.
+			s.Get("/api/orders/A").Is(200)
+			s.Get("/api/orders").Is(200)
+			for _, s := range []server{hurried, other} {
+				// These go alone, or they would fail only for queuing behind the others' look-ups.
 				s.Create("another key", named).Refused(503, "unavailable")
+				pay(s, "another key").Refused(503, "unavailable")
 				testkit.Together(len(confirmations), func(i int) apitest.Answer { return confirmations[i](s).Refused(503, "unavailable") })
 			}
 
@@ -86,7 +92,8 @@ func TestNothingIsConfirmedThatAFailoverCouldLose(t *testing.T) {
 			awaitReady(s)
 			s.Create("safe", draft).Replays(safe)
 			s.Create("create", named).Executed(201)
-			s.Stored(2, 2)
+			pay(s, "another key").Executed(200)
+			s.Stored(2, 3)
 		})
 	}
 }
@@ -94,14 +101,14 @@ func TestNothingIsConfirmedThatAFailoverCouldLose(t *testing.T) {
 func TestAStalledStandbyDelaysAnAnswerAndLosesNothing(t *testing.T) {
 	t.Parallel()
 	p := newPair(t)
-	s := inPostgres(t, p.database).serve(deadline(2 * time.Second))
+	site := inPostgres(t, p.database)
+	s, patient := site.serve(deadline(2*time.Second)), site.serve()
 	thaw := p.standby.Freeze(t)
 	s.Create("key", draft).Refused(503, "unavailable")
 	s.Create("key", draft).Refused(503, "unavailable")
 	thaw()
-	awaitReady(s)
-	testkit.Eventually(t, "the retry succeeds", func() bool { return s.Create("key", draft).Status == 201 })
-	s.Stored(1, 1)
+	patient.Create("key", draft).Is(201)
+	patient.Stored(1, 1)
 }
 
 func TestTheServerPicksThePrimaryAndLeavesOneThatIsFrozen(t *testing.T) {

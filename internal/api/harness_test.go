@@ -152,6 +152,13 @@ func (s *tappedStore) Orders(ctx context.Context, q store.OrderQuery) ([]store.L
 	return s.Store.Orders(ctx, q)
 }
 
+func (s *tappedStore) Entries(ctx context.Context, q store.EntryQuery) ([]store.Entry, error) {
+	if err := s.before("Entries"); err != nil {
+		return nil, err
+	}
+	return s.Store.Entries(ctx, q)
+}
+
 func (s *tappedStore) Commit(ctx context.Context, record idempotency.Record, change store.Change) (bool, error) {
 	if err := s.before("Commit"); err != nil {
 		return false, err

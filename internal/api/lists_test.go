@@ -48,10 +48,10 @@ func TestAnExportByOrderAndByLine(t *testing.T) {
 		s.Act(s.Act(order, "fulfill", ""), "return", oneUnit+`,"refund":6.5`).Is(200)
 		testkit.Equal(t, "orders", string(s.Get("/api/orders.csv?status=fulfilled").Body),
 			"\ufeffid,status,revision,date,currency,customerId,customerName,customerEmail,country,subtotal,shipping,tax,includedTax,discount,total,refunded\r\n"+
-				`A,fulfilled,4,2025-12-01T00:00:00.000000Z,GBP,'=1+1,"Zoë ""Z"", Ltd",,,13.00,,1.00,,,14.00,6.50`+"\r\n")
+				`"A","fulfilled",4,2025-12-01T00:00:00.000000Z,"GBP","'=1+1","Zoë ""Z"", Ltd",,,13.00,,1.00,,,14.00,6.50`+"\r\n")
 		testkit.Equal(t, "lines", string(s.Get("/api/orders.csv?rows=lines&q=zoe").Body),
 			"\ufeffid,status,date,currency,line,sku,name,quantity,unitPrice,total,tax,discount,shipped,returned\r\n"+
-				"A,fulfilled,2025-12-01T00:00:00.000000Z,GBP,1,MUG,,2,6.50,13.00,,,2,1\r\n")
+				`"A","fulfilled",2025-12-01T00:00:00.000000Z,"GBP",1,"MUG",,2,6.50,13.00,,,2,1`+"\r\n")
 	})
 }
 

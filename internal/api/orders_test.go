@@ -109,7 +109,7 @@ func TestPathsAndParametersAreNeverIgnoredOrTrusted(t *testing.T) {
 		s.Get("/api/orders/"+id+"?limit=1").Invalid("parameter", "limit")
 		s.Do("POST", "/api/orders?dryRun=true", "key", draft).Invalid("parameter", "dryRun")
 		s.Do("POST", "/api/requests/key/void?dryRun=true", "", "").Invalid("parameter", "dryRun")
-		s.Get("/api/orders?status=&customerId=&limit=&cursor=&").Has("orders/0/id", id)
+		s.Get("/api/orders?status=&q=&limit=&cursor=&").Has("orders/0/id", id)
 
 		head, get := s.Do("HEAD", "/api/orders/"+id, "", "").Is(200), s.Get("/api/orders/"+id)
 		testkit.Equal(t, "HEAD's length", head.Header.Get("Content-Length"), fmt.Sprint(len(get.Body)))

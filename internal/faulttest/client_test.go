@@ -23,8 +23,22 @@ type storedOrder struct {
 
 type wholeOrder struct {
 	storedOrder
-	Shipments []struct{} `json:"shipments"`
-	Returns   []struct{} `json:"returns"`
+	Items     []units `json:"items"`
+	Shipments []struct {
+		Lines []units `json:"lines"`
+	} `json:"shipments"`
+	Returns  []struct{} `json:"returns"`
+	Payments []struct{} `json:"payments"`
+}
+
+type units struct {
+	Quantity int `json:"quantity"`
+}
+
+type entry struct {
+	OrderID string  `json:"orderId"`
+	Gross   float64 `json:"gross,string"` // Every amount here is in halves, which a float keeps exact.
+	Paid    float64 `json:"paid,string"`
 }
 
 type event struct {
@@ -44,9 +58,12 @@ type answer struct {
 			Body jsontext.Value `json:"body"`
 		} `json:"response"`
 	} `json:"request"`
-	Orders     []storedOrder `json:"orders"`
-	Events     []event       `json:"events"`
-	NextCursor string        `json:"nextCursor"`
+	Orders []struct {
+		Order wholeOrder `json:"order"`
+	} `json:"orders"`
+	Entries    []entry `json:"entries"`
+	Events     []event `json:"events"`
+	NextCursor string  `json:"nextCursor"`
 
 	lost   bool
 	header http.Header

@@ -33,11 +33,12 @@ func TestMain(m *testing.M) {
 }
 
 type cluster struct {
-	t        *testing.T
-	replicas []*servertest.Process
-	client   *http.Client
-	ledger   ledger
-	callers  []caller
+	t            *testing.T
+	replicas     []*servertest.Process
+	client       *http.Client
+	told         told
+	callers      []caller
+	metricsToken string
 
 	clock                                            atomic.Int64
 	failoverEnd                                      atomic.Int64 // By the clock. It is far ahead while one is under way.
@@ -50,15 +51,18 @@ type fault struct {
 }
 
 func newCluster(t *testing.T, replicas int, store string) *cluster {
-	c := &cluster{t: t, ledger: ledger{t: t, effects: map[string]effect{}}}
+	c := &cluster{t: t, told: told{t: t, effects: map[string]effect{}}}
 	c.client = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 2 * stories * actors}}
 	t.Cleanup(c.client.CloseIdleConnections)
 	tokenFile := filepath.Join(t.TempDir(), "tokens")
 	for i := range owners {
-		token, err := tokens.Add(tokenFile, tokens.Caller{Owner: fmt.Sprint("owner-", i), Scopes: tokens.Default})
+		token, err := tokens.Add(tokenFile, tokens.Caller{Owner: fmt.Sprint("owner-", i), Scopes: tokens.All})
 		testkit.Must(t, err)
 		c.callers = append(c.callers, caller{c, token})
 	}
+	var err error
+	c.metricsToken, err = tokens.Add(tokenFile, tokens.Caller{Owner: "operator", Scopes: tokens.Metrics})
+	testkit.Must(t, err)
 	for range replicas {
 		c.replicas = append(c.replicas, servertest.Start(t, "-store", store, "-tokens", tokenFile, "-log-level", "warn"))
 	}
@@ -82,14 +86,14 @@ func TestFaultsOnSQLite(t *testing.T) {
 func (c *cluster) run(kinds ...fault) {
 	t, start := c.t, time.Now()
 	t.Logf("seed %d", *seed)
-	var told atomic.Uint64
+	var begun atomic.Uint64
 	var enough atomic.Bool
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		testkit.Together(stories, func(i int) bool {
 			for !enough.Load() && !t.Failed() {
-				c.callers[i%owners].tell(told.Add(1))
+				c.callers[i%owners].tell(begun.Add(1))
 			}
 			return true
 		})
@@ -112,7 +116,7 @@ func (c *cluster) run(kinds ...fault) {
 	<-done
 
 	t.Logf("%d operations in %d requests and %s: %d effects, %d dropped answers, %d duplicates, faults %v", c.operations.Load(), c.attempts.Load(),
-		time.Since(start).Round(time.Second), len(c.ledger.effects), c.droppedAnswers.Load(), c.duplicates.Load(), struck)
+		time.Since(start).Round(time.Second), len(c.told.effects), c.droppedAnswers.Load(), c.duplicates.Load(), struck)
 	if t.Failed() {
 		return
 	}
@@ -120,7 +124,7 @@ func (c *cluster) run(kinds ...fault) {
 	for i, feed := range events() {
 		found += c.callers[i].audit(feed)
 	}
-	testkit.Equal(t, "acknowledged writes in the feeds", found, len(c.ledger.effects))
+	testkit.Equal(t, "acknowledged writes in the feeds", found, len(c.told.effects))
 }
 
 // reach waits until so many operations are done.

@@ -12,19 +12,22 @@ import (
 // The model is one order and the keys used on it, served one request at a time.
 
 type request struct {
-	action   string // get, void, create, create-unnamed, edit, confirm, amend, ship, fulfill, return or cancel.
+	action   string // get, void, create, create-unnamed, or a step.
 	key      int
-	revision int // The expected one.
+	revision int // The expected one. A payment has none, and this is its reference.
 }
 
 type order struct {
-	revision           int // 0 if there is none.
-	status             string
-	shipments, returns int // Each is of one unit.
+	revision                     int // 0 if there is none.
+	status                       string
+	shipments, returns, payments int
 }
 
-// ordered is the quantity of the order's one line.
-const ordered = 2
+const (
+	// The order's one line has this quantity at first, and the other after an adjustment.
+	ordered, adjusted = 2, 3
+	references        = 3
+)
 
 type result struct {
 	outcome string // ok, executed, replayed, unknown, or an error's code.
@@ -40,41 +43,61 @@ type record struct {
 }
 
 type state struct {
-	order        order
-	wasConfirmed bool
-	keys         [actors * stepsEach]record
+	order              order
+	wasConfirmed       bool
+	quantity, shipped  int // Those in shipments.
+	paid               [references]bool
+	firstPaymentStands bool
+	keys               [actors * stepsEach]record
 }
 
-// step returns the order after a step, or the code of its refusal.
-func (s state) step(action string) (next order, refusal string) {
-	next = s.order
-	next.revision++
-	draft, confirmed := s.order.status == "draft", s.order.status == "confirmed"
-	shipped := s.order.shipments
-	if s.order.status == "fulfilled" {
-		shipped = ordered
+// step returns the state after a step, or the code of its refusal.
+func (s state) step(r request) (next state, refusal string) {
+	next, action := s, r.action
+	next.order.revision++
+	draft, confirmed, fulfilled := s.order.status == "draft", s.order.status == "confirmed", s.order.status == "fulfilled"
+	returnable := s.shipped
+	if fulfilled {
+		returnable = s.quantity
 	}
 	switch {
-	case action == "amend", action == "edit" && draft:
+	case action == "amend", action == "erase", action == "edit" && draft:
 	case action == "confirm" && draft:
-		next.status = "confirmed"
+		next.order.status, next.wasConfirmed = "confirmed", true
 	case action == "cancel" && (draft || confirmed):
-		next.status = "cancelled"
+		next.order.status = "cancelled"
 	case action == "fulfill" && confirmed:
-		next.status = "fulfilled"
+		next.order.status = "fulfilled"
 	case action == "ship" && confirmed:
-		if next.shipments++; next.shipments == ordered {
-			next.revision, next.status = next.revision+1, "fulfilled"
+		next.order.shipments++
+		if next.shipped++; next.shipped == s.quantity {
+			next.order.revision, next.order.status = next.order.revision+1, "fulfilled"
 		}
-	case action == "return" && s.order.returns < shipped:
-		next.returns++
+	case action == "adjust" && (confirmed || fulfilled):
+		if next.quantity = adjusted; fulfilled && s.shipped < s.quantity {
+			next.shipped, next.order.shipments = s.quantity, s.order.shipments+1
+		}
+		if fulfilled && s.quantity < adjusted {
+			next.order.revision, next.order.status = next.order.revision+1, "confirmed"
+		}
+	case action == "return" && s.order.returns < returnable:
+		next.order.returns++
 	case action == "return" && s.wasConfirmed:
-		return order{}, "invalid_request"
+		return state{}, "invalid_request"
+	case action == "pay":
+		next.order.payments++
+		next.paid[r.revision], next.firstPaymentStands = true, s.firstPaymentStands || s.paid == [references]bool{}
+	case action == reversal && s.firstPaymentStands:
+		next.order.payments, next.firstPaymentStands = s.order.payments-1, false
+	case action == reversal:
+		return state{}, "movement_not_found"
 	default:
-		return s.order, "order_changed"
+		return s, "order_changed"
 	}
 	return next, ""
 }
+
+const reversal = "payments/1/reverse"
 
 func (s state) serve(r request) (state, result) {
 	recorded := &s.keys[r.key]
@@ -98,22 +121,24 @@ func (s state) serve(r request) (state, result) {
 	}
 
 	answer := order{revision: 1, status: "draft"}
-	switch next, refusal := s.step(r.action); {
+	switch next, refusal := s.step(r); {
 	case r.action == "create-unnamed": // Another order, which only its key keeps from being made twice.
 	case r.action == "create" && s.order.revision != 0:
 		return s, result{"order_exists", s.order}
 	case r.action == "create":
-		s.order = answer
+		s.order, s.quantity = answer, ordered
 	case s.order.revision == 0:
 		return s, result{outcome: "order_not_found"}
-	case s.order.revision != r.revision:
+	case r.action == "pay" && s.paid[r.revision]:
+		return s, result{"reference_exists", s.order}
+	case r.action != "pay" && s.order.revision != r.revision:
 		return s, result{"order_changed", s.order}
 	case refusal != "":
-		return s, result{refusal, next}
+		return s, result{refusal, next.order}
 	default:
-		answer, s.order, s.wasConfirmed = next, next, s.wasConfirmed || r.action == "confirm"
+		s, answer = next, next.order
 	}
-	*recorded = record{request: r, answer: answer}
+	s.keys[r.key] = record{request: r, answer: answer}
 	return s, result{"executed", answer}
 }
 
@@ -131,7 +156,7 @@ var model = porcupine.Model{
 
 func TestTheModelTellsRightFromWrong(t *testing.T) {
 	create, confirm := request{action: "create"}, request{"confirm", 1, 1}
-	created, confirmed := result{"executed", order{1, "draft", 0, 0}}, result{"executed", order{2, "confirmed", 0, 0}}
+	created, confirmed := result{"executed", order{1, "draft", 0, 0, 0}}, result{"executed", order{2, "confirmed", 0, 0, 0}}
 	type step struct {
 		request
 		result
@@ -145,7 +170,9 @@ func TestTheModelTellsRightFromWrong(t *testing.T) {
 		"a conflict with its own self":  {false, []step{{confirm, confirmed}, {confirm, result{"order_changed", confirmed.order}}}},
 		"two winners of a revision":     {false, []step{{confirm, confirmed}, {request{"confirm", 2, 1}, confirmed}}},
 		"an effect after a void":        {false, []step{{request{"void", 1, 0}, result{outcome: "ok"}}, {confirm, confirmed}}},
-		"a return before a shipment":    {false, []step{{confirm, confirmed}, {request{"return", 2, 2}, result{"executed", order{3, "confirmed", 0, 1}}}}},
+		"a return before a shipment":    {false, []step{{confirm, confirmed}, {request{"return", 2, 2}, result{"executed", order{3, "confirmed", 0, 1, 0}}}}},
+		"a fact that is recorded twice": {false, []step{{request{"pay", 1, 0}, result{"executed", order{2, "draft", 0, 0, 1}}}, {request{"pay", 2, 0}, result{"executed", order{3, "draft", 0, 0, 2}}}}},
+		"a fact that is done and lost":  {false, []step{{request{"pay", 1, 0}, result{"reference_exists", order{2, "draft", 0, 0, 1}}}}},
 		"an acknowledged write is lost": {false, []step{{confirm, confirmed}, {request{action: "get"}, result{"ok", created.order}}}},
 	} {
 		var history []porcupine.Operation

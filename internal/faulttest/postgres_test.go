@@ -58,9 +58,19 @@ func (p *pair) dropReply(*rand.Rand) {
 func (p *pair) failOver(*rand.Rand) {
 	p.failoverEnd.Store(math.MaxInt64)
 	testkit.Must(p.t, p.standby.Crash())
-	for end := time.Now().Add(3 * time.Second); time.Now().Before(end); time.Sleep(50 * time.Millisecond) {
-		p.primary.CancelWaits(p.t)
+	events := func() string {
+		return pgtest.Ask(p.t, p.primary.database, "SELECT sum(last_position)::text FROM onceward_feed_owners")
 	}
+	revealUntil := func(what string, holds func() bool) {
+		testkit.Eventually(p.t, what, func() bool {
+			p.primary.CancelWaits(p.t)
+			return holds() || p.t.Failed()
+		})
+	}
+	replicated := events()
+	revealUntil("a commit that the standby lacks is visible", func() bool { return events() != replicated })
+	attempts := p.attempts.Load()
+	revealUntil("the callers have retried", func() bool { return p.attempts.Load() > attempts+3*stories*actors })
 	testkit.Must(p.t, errors.Join(p.primary.Crash(), p.standby.Resume(), p.standby.Promote()))
 	p.failoverEnd.Store(p.clock.Add(1))
 	p.primary, p.standby = p.standby, p.primary

@@ -18,7 +18,7 @@ import (
 
 const (
 	actors    = 3
-	stepsEach = 5
+	stepsEach = 6
 )
 
 // A story is a few actors working on one order at once. Stories share nothing,
@@ -50,7 +50,7 @@ func (c caller) tell(number uint64) {
 
 	// A refusal does not stop a copy that is still on its way; a void does.
 	for _, r := range slices.Collect(maps.Keys(s.inDoubt)) {
-		if !c.ledger.has(s.key(r)) {
+		if !c.told.has(s.key(r)) {
 			s.persist(random, request{action: "void", key: r.key})
 		}
 	}
@@ -66,12 +66,15 @@ func (s *story) act(random *rand.Rand, key int) {
 	seen := s.persist(random, request{action: "get"}).Order
 	choices := map[string][]string{
 		"":          {"create"},
-		"draft":     {"edit", "edit", "amend", "confirm", "confirm", "confirm", "confirm", "cancel", "create-unnamed"},
-		"confirmed": {"ship", "ship", "ship", "ship", "return", "amend", "fulfill", "cancel", "edit", "create-unnamed"},
-		"fulfilled": {"return", "return", "amend", "create-unnamed", "cancel"},
-		"cancelled": {"return", "amend", "create-unnamed", "create"},
+		"draft":     {"edit", "edit", "amend", "confirm", "confirm", "confirm", "confirm", "cancel", "create-unnamed", "pay", "erase"},
+		"confirmed": {"pay", "pay", "adjust", reversal, "erase", "ship", "ship", "ship", "ship", "return", "amend", "fulfill", "cancel", "edit", "create-unnamed"},
+		"fulfilled": {"pay", "pay", "adjust", reversal, "erase", "return", "return", "amend", "create-unnamed", "cancel"},
+		"cancelled": {"pay", reversal, "erase", "return", "amend", "create-unnamed", "create"},
 	}[seen.Status]
 	r := request{choices[random.IntN(len(choices))], key, seen.Revision}
+	if r.action == "pay" {
+		r.revision = random.IntN(references)
+	}
 	void := request{action: "void", key: key}
 
 	switch random.IntN(12) {
@@ -129,6 +132,10 @@ func (s *story) message(r request) message {
 		return message{http.MethodPatch, path, s.key(r), fmt.Sprintf(`{"expectedRevision":%d,"note":"%d"}`, r.revision, r.key)}
 	case "amend":
 		return message{http.MethodPost, path + "/amend", s.key(r), fmt.Sprintf(`{"expectedRevision":%d,"metadata":{"%d":true}}`, r.revision, r.key)}
+	case "pay":
+		return message{http.MethodPost, path + "/pay", s.key(r), fmt.Sprintf(`{"amount":1,"reference":%d}`, r.revision)}
+	case "adjust":
+		return message{http.MethodPost, path + "/adjust", s.key(r), fmt.Sprintf(`{"expectedRevision":%d,"lines":[{"line":1,"quantity":%d}]}`, r.revision, adjusted)}
 	case "ship", "return":
 		return message{http.MethodPost, path + "/" + r.action, s.key(r), fmt.Sprintf(`{"expectedRevision":%d,"lines":[{"line":1,"quantity":1}]}`, r.revision)}
 	default:
@@ -145,7 +152,7 @@ func (s *story) attempt(random *rand.Rand, r request, hangUp bool) answer {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch earlier, doubted := s.inDoubt[r]; {
-	case a.final() && operation.Call < s.failoverEnd.Load() && (r.action == "get" || a.Error == "order_changed" || a.Error == "invalid_request"):
+	case a.final() && operation.Call < s.failoverEnd.Load() && (r.action == "get" || slices.Contains([]string{"order_changed", "invalid_request", "movement_not_found"}, a.Error)):
 		// These may show a change that the failover loses, and promise nothing.
 	case a.final():
 		s.history = append(s.history, operation)
@@ -165,17 +172,17 @@ func (s *story) resultOf(r request, a answer) result {
 	case a.Error == "request_completed":
 		body := a.Request.Response.Body
 		_ = json.Unmarshal(body, &a) // The model refuses a missing order.
-		s.ledger.acknowledge(s.key(r), a.Order.storedOrder, body)
+		s.told.acknowledge(s.key(r), a.Order.storedOrder, body)
 	case a.Error != "" || a.lost:
 	case r.action == "get" || r.action == "void":
 		outcome = "ok"
 	default:
-		s.ledger.acknowledge(s.key(r), a.Order.storedOrder, a.body)
+		s.told.acknowledge(s.key(r), a.Order.storedOrder, a.body)
 		if outcome = "executed"; a.header.Get("Idempotent-Replayed") != "" {
 			outcome = "replayed"
 		}
 	}
-	return result{outcome, order{a.Order.Revision, a.Order.Status, len(a.Order.Shipments), len(a.Order.Returns)}}
+	return result{outcome, order{a.Order.Revision, a.Order.Status, len(a.Order.Shipments), len(a.Order.Returns), len(a.Order.Payments)}}
 }
 
 func (s *story) check() {

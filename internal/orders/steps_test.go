@@ -166,10 +166,10 @@ func (want tally) check(t *rapid.T, order *orders.Order, digits int) {
 
 func TestAnOrderThatIsReadAndSentBackKeepsItsContents(t *testing.T) {
 	optional := []string{
-		`"id":"INV/1 #é"`, `"customer":{"id":7,"company":"C"}`, `"billingAddress":{"phone":1}`, `"shipping":3`, `"tax":9`, `"includedTax":1`,
+		`"id":"INV/1 #é"`, `"customer":{"id":7,"company":"C"}`, `"billingAddress":{"phone":1}`, `"shipping":3`, `"tax":9`, `"includedTax":0`, `"shippingTaxRate":0`,
 		`"discount":4`, `"note":"a\r\nb"`, `"metadata":{"a":true}`, `"placedAt":"2026-03-01T10:30:00.1234567+01:00"`,
 	}
-	shapes := []string{line("3", "0.3333"), `{"name":"Wrap","quantity":1,"unitPrice":2,"tax":1,"discount":1}`}
+	shapes := []string{line("3", "0.3333"), `{"name":"Wrap","quantity":1,"unitPrice":2,"tax":1,"discount":1}`, priced("9", `"unit":"g","taxRate":19,"includedTax":0`)}
 	rapid.Check(t, func(t *rapid.T) {
 		sent := rapid.SliceOfDistinct(rapid.SampledFrom(optional), rapid.ID).Draw(t, "members")
 		sent = append(sent, `"items":[`+strings.Join(rapid.SliceOfN(rapid.SampledFrom(shapes), 0, 4).Draw(t, "items"), ",")+`]`)

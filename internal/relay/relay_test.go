@@ -2,6 +2,7 @@ package relay_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -17,14 +18,17 @@ import (
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"github.com/google/uuid"
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"onceward/internal/api"
+	"onceward/internal/orders/input"
 	"onceward/internal/relay"
 	"onceward/internal/store"
 	"onceward/internal/store/memory"
 	"onceward/internal/store/storetest"
 	"onceward/internal/testkit"
+	"onceward/internal/testkit/apitest"
 )
 
 // These tests run the real API and a receiver as HTTP servers, over pipes and on
@@ -118,6 +122,8 @@ func (w *world) ServeHTTP(answer http.ResponseWriter, r *http.Request) {
 	body, _ := io.ReadAll(r.Body)
 	d := delivery{at: time.Now()}
 	testkit.Equal(w.t, "the body's error", json.Unmarshal(body, &d), nil)
+	var parsed any
+	testkit.Equal(w.t, "the schema's error", errors.Join(json.Unmarshal(body, &parsed), apitest.Contract().Components.Schemas["Webhook"].Value.VisitJSON(parsed)), nil)
 	testkit.Equal(w.t, "the keys", r.Header.Get("webhook-id")+r.Header.Get("Idempotency-Key"), d.Data.ID+d.Data.ID)
 	for _, secret := range secrets {
 		verifier, _ := webhooks.NewWebhook(secret)
@@ -136,15 +142,20 @@ func (w *world) change(change func()) {
 	change()
 }
 
-// create stores an order, and confirms it too if it is to have two events.
-func (w *world) create(id string, events int) {
-	record := storetest.Record("")
+func (w *world) commit(change store.Change) store.Change {
+	record := storetest.Record(uuid.NewString())
 	record.Key.Owner = api.DefaultOwner
-	draft := storetest.Create(id, "")
-	storetest.Win(w.t, w.store, record, draft)
+	storetest.Win(w.t, w.store, record, change)
+	return change
+}
+
+// create stores an order, and confirms it too if it is to have two events.
+func (w *world) create(id string, events int) store.Change {
+	draft := w.commit(storetest.Create(id, ""))
 	if events == 2 {
-		storetest.Win(w.t, w.store, record, storetest.Confirm(draft))
+		return w.commit(storetest.Confirm(draft))
 	}
+	return draft
 }
 
 // runFor runs the relay for a while, and returns its attempts.
@@ -278,8 +289,79 @@ func TestItWaitsOutAServerButNotALostCursor(t *testing.T) {
 
 		saved, _ := os.ReadFile(w.config.CursorFile)
 		w.change(w.restartEmpty)
-		testkit.Equal(t, "it says what to do", strings.Contains(fmt.Sprint(relay.Run(t.Context(), w.config)), "reconcile"), true)
+		testkit.Equal(t, "it says what to do", strings.Contains(fmt.Sprint(relay.Run(t.Context(), w.config)), "-resume"), true)
 		kept, _ := os.ReadFile(w.config.CursorFile)
 		testkit.Equal(t, "the cursor", string(kept), string(saved))
+	})
+}
+
+func TestAnErasureIsSentWhateverTheTypes(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.config.Types = []string{"order.confirmed"}
+		w.commit(storetest.Next(w.create("A", 2), input.Erase, "{}"))
+		testkit.Equal(t, "sent", sent(w.runFor(time.Second)), "A2 A3")
+	})
+}
+
+func answering(status int, retryAfter string) func(http.ResponseWriter, *http.Request, delivery) {
+	return func(w http.ResponseWriter, _ *http.Request, _ delivery) {
+		time.Sleep(time.Millisecond)
+		w.Header().Set("Retry-After", retryAfter)
+		w.WriteHeader(status)
+	}
+}
+
+func TestAReceiverThatAsksForLessGetsOneEventAPause(t *testing.T) {
+	for _, c := range []struct {
+		status     int
+		retryAfter string
+		pauses     string
+	}{
+		{429, "3600", "[60 60 60]"}, {503, "45", "[45 45 45 45]"}, {502, "", "[1 2 4 8 16 32 60 60]"}, {504, "soon", "[1 2 4 8 16 32 60 60]"},
+	} {
+		inWorld(t, func(t *testing.T, w *world) {
+			for i := range 200 {
+				w.create(fmt.Sprint(i, "-"), 1)
+			}
+			w.receiver = answering(c.status, c.retryAfter)
+			attempts := w.runFor(200 * time.Second)
+			var pauses []int
+			for i := 32; i < len(attempts); i++ {
+				pauses = append(pauses, int(attempts[i].at.Sub(attempts[i-1].at).Seconds()))
+			}
+			testkit.Equal(t, fmt.Sprint("pauses after ", c.status), fmt.Sprint(pauses), c.pauses)
+			testkit.Equal(t, "each is of another order", len(strings.Fields(sent(attempts))), len(attempts))
+		})
+	}
+}
+
+func TestOneEventThatIsRefusedSoHoldsTheOthersBackForAMinuteAtMost(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.create("A", 1)
+		w.receiver = func(answer http.ResponseWriter, r *http.Request, d delivery) {
+			if d.Data.OrderID == "A" {
+				answering(503, "3600")(answer, r, d)
+			}
+		}
+		time.AfterFunc(time.Second, func() { w.create("B", 2) })
+		attempts := w.runFor(time.Hour + time.Minute)
+		var times []string
+		for _, d := range attempts {
+			times = append(times, fmt.Sprint(d.Data.OrderID, " at ", d.at.Sub(attempts[0].at).Round(time.Second)))
+		}
+		testkit.Equal(t, "attempts", strings.Join(times, ", "), "A at 0s, B at 1m0s, B at 1m0s, A at 1h0m0s")
+	})
+}
+
+func TestResumeActsOnlyOnALostCursor(t *testing.T) {
+	inWorld(t, func(t *testing.T, w *world) {
+		w.config.Resume, w.config.StartAtLatest = true, true
+		w.runFor(time.Second)
+		w.create("A", 1)
+		testkit.Equal(t, "with a good cursor", sent(w.runFor(time.Second)), "A1")
+		testkit.Equal(t, "and again", sent(w.runFor(time.Second)), "")
+		w.change(w.restartEmpty)
+		w.create("B", 2)
+		testkit.Equal(t, "with a lost one", sent(w.runFor(time.Second)), "B1 B2")
 	})
 }

@@ -22,7 +22,7 @@ func written(text string) []string {
 	if isASCII(text) {
 		return strings.FieldsFunc(strings.ToLower(text), separatesWords) // The same result, much sooner.
 	}
-	return strings.FieldsFunc(strings.Map(withoutAccents, norm.NFD.String(cases.Fold().String(text))), separatesWords)
+	return strings.FieldsFunc(strings.Map(withoutAccents, norm.NFD.String(withoutCase(text))), separatesWords)
 }
 
 // plain returns the words as a plain keyboard would type them. It cannot replace
@@ -67,7 +67,7 @@ func plainWords(text string, apostrophe rune) []string {
 		}
 	}, text)
 	// NFKD can bring out capitals, and folding can bring out accents. NFC puts Korean syllables together again.
-	text = norm.NFKD.String(cases.Fold().String(norm.NFKD.String(text)))
+	text = norm.NFKD.String(withoutCase(norm.NFKD.String(text)))
 	text = unaccented.Replace(norm.NFC.String(strings.Map(withoutAccents, text)))
 
 	var spaced strings.Builder
@@ -92,6 +92,9 @@ func isWordByItself(c rune) bool {
 func separatesWords(c rune) bool {
 	return !unicode.IsLetter(c) && !unicode.IsDigit(c) && (c < utf8.RuneSelf || !unicode.Is(unicode.Mc, c))
 }
+
+// withoutCase also lowers the text, because folding alone swaps Cherokee's two cases.
+func withoutCase(text string) string { return strings.ToLower(cases.Fold().String(text)) }
 
 func withoutAccents(c rune) rune {
 	if unicode.Is(unicode.Mn, c) {

@@ -59,7 +59,7 @@ func TestABrokenLineIsNamedButNotQuotedAndChangesNothing(t *testing.T) {
 
 	for _, line := range []string{
 		token, "shop read-write " + token, "shop read-write sha256:abcd",
-		strings.Replace(good, "read-write", "everything", 1), strings.Replace(good, "shop", "sh/op", 1), strings.Replace(good, "shop", "other", 1),
+		strings.Replace(good, "read,write", "everything", 1), strings.Replace(good, "shop", "sh/op", 1), strings.Replace(good, "shop", "other", 1),
 	} {
 		testkit.Must(t, os.WriteFile(path, []byte(good+"\n"+line), 0o600))
 		_, addErr := tokens.Add(path, tokens.Caller{Owner: "new", Scopes: tokens.Default})
@@ -129,4 +129,14 @@ func TestAChangeIsNoticedWithinTwoSeconds(t *testing.T) {
 		_, valid := file.Check(token)
 		testkit.Equal(t, "the revoked token is valid", valid, false)
 	})
+}
+
+func TestAStoredAliasGainsNoScopeAndMetricsStandAlone(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "tokens")
+	testkit.Must(t, os.WriteFile(path, []byte("shop read-write sha256:"+strings.Repeat("1", 64)), 0o600))
+	entries, err := tokens.List(path)
+	testkit.Must(t, err)
+	testkit.Equal(t, "the scopes", entries[0].Scopes.String(), "read,write,ship")
+	_, err = tokens.ParseScopes("metrics,write")
+	testkit.Equal(t, "metrics beside another is refused", err != nil, true)
 }

@@ -2,11 +2,13 @@ package web_test
 
 import (
 	"bufio"
+	"errors"
 	"io"
 	"net"
 	"net/http"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"onceward/internal/testkit"
@@ -69,15 +71,30 @@ func TestUnfinishedHeadersAreClosedToMakeRoomForOthers(t *testing.T) {
 	testkit.Equal(t, "a slow but ordinary request", statusOn(ordinary), 200)
 }
 
-func TestAConnectionPastTheLimitWaitsForAPlace(t *testing.T) {
-	send := serve(t, web.ConnectionLimits{Connections: 1, HeaderMemory: 1 << 20}, answerOK)
-	first, second := send(start+"\r\n"), send(start+"\r\n")
-	testkit.Equal(t, "the first", statusOn(first), 200)
-	testkit.Must(t, second.SetReadDeadline(time.Now().Add(200*time.Millisecond)))
-	testkit.Equal(t, "the second, while the first is open", statusOn(second), 0)
-	testkit.Must(t, first.Close())
-	testkit.Must(t, second.SetReadDeadline(time.Now().Add(time.Minute)))
-	testkit.Equal(t, "the second, afterwards", statusOn(second), 200)
+// Both connections are in the system's queue before the first Accept, so only the limit can hold the second back.
+func TestAConnectionPastTheLimitWaitsForASlot(t *testing.T) {
+	tcp, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	testkit.Must(t, err)
+	for range 2 {
+		conn, err := net.Dial("tcp", tcp.Addr().String())
+		testkit.Must(t, err)
+		defer func() { _ = conn.Close() }()
+	}
+	synctest.Test(t, func(t *testing.T) {
+		server, listener := web.NewServer(nil, tcp, web.ConnectionLimits{Connections: 1})
+		accepted := make(chan net.Conn, 2)
+		go func() {
+			for range 2 {
+				conn, _ := listener.Accept()
+				accepted <- conn
+			}
+		}()
+		synctest.Wait()
+		testkit.Equal(t, "connections accepted", len(accepted), 1)
+		first := <-accepted
+		server.ConnState(first, http.StateClosed)
+		testkit.Must(t, errors.Join(first.Close(), (<-accepted).Close(), listener.Close()))
+	})
 }
 
 func TestAnAbortOrALatePanicCutsTheConnection(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"onceward/internal/idempotency"
 	"onceward/internal/search"
 	"onceward/internal/store"
 	"onceward/internal/store/sqlstore"
@@ -231,4 +232,54 @@ func TestABadStartSaysWhyWithoutThePassword(t *testing.T) {
 			t.Errorf("got %q, want it to say %q and hold no password", message, says)
 		}
 	}
+}
+
+func TestAReplicaWithAWrongClockIsNotReadyAndNeitherWritesNorSweeps(t *testing.T) {
+	t.Parallel()
+	url := pgtest.Database(t)
+	var clock testkit.Clock
+	right, wrong := openAt(t, url, sqlstore.Options{}), openAt(t, url, sqlstore.Options{Now: clock.Now})
+	storetest.Win(t, right, storetest.Record("live"), storetest.Create("", ""))
+	permanent := storetest.Record("new")
+	permanent.ExpiresAt = idempotency.Never
+
+	for _, skew := range []time.Duration{365 * 24 * time.Hour, -2 * time.Minute} {
+		clock.Advance(skew)
+		_, commitErr := wrong.Commit(t.Context(), permanent, storetest.Create("", ""))
+		_, sweepErr := wrong.Sweep(t.Context(), 100)
+		_, live, lookupErr := wrong.Lookup(t.Context(), storetest.Record("live").Key)
+		for _, err := range []error{commitErr, sweepErr, wrong.Ping(t.Context())} {
+			testkit.Equal(t, fmt.Sprint("it blames the clock in ", err), errors.Is(err, store.ErrClock), true)
+		}
+		testkit.Equal(t, "it says that a live key is gone", !live && lookupErr == nil, false)
+		clock.Advance(-skew)
+	}
+	testkit.Equal(t, "the key is live", storetest.Live(t, right, "live"), true)
+	storetest.Win(t, wrong, permanent, storetest.Create("", ""))
+}
+
+func TestARoleThatCannotProveDurabilityIsNotReady(t *testing.T) {
+	t.Parallel()
+	url := pgtest.Start(t).Database(t)
+	pgtest.Exec(t, url, `CREATE ROLE shop LOGIN PASSWORD '`+pgtest.Password+`'; GRANT ALL ON SCHEMA public TO shop;
+		DO $$ DECLARE f regprocedure; BEGIN
+			FOR f IN SELECT oid FROM pg_proc WHERE proname = 'pg_logical_emit_message' LOOP EXECUTE format('REVOKE EXECUTE ON FUNCTION %s FROM PUBLIC', f); END LOOP;
+		END $$`)
+	err := openAt(t, strings.Replace(url, "//postgres:", "//shop:", 1), sqlstore.Options{}).Ping(t.Context())
+	testkit.Equal(t, fmt.Sprint("it names the function in ", err), errors.Is(err, store.ErrPrivilege) && strings.Contains(err.Error(), "pg_logical_emit_message"), true)
+}
+
+func TestAReadThatMustBeDurableFailsWithoutTheProof(t *testing.T) {
+	t.Parallel()
+	e, err := OpenTarget(t.Context(), pgtest.Database(t))
+	testkit.Must(t, err)
+	defer func() { _ = e.Close() }()
+	proving := 0
+	for _, pool := range sqlstore.Pools {
+		if pool.Proves {
+			proving++
+			testkit.Equal(t, "the error", e.Query(t.Context(), pool, sqlstore.Query{SQL: "SELECT 1", Dest: []any{nil}}), errUnproved)
+		}
+	}
+	testkit.Equal(t, "pools that prove", proving, 3)
 }

@@ -97,8 +97,7 @@ func finishRestore(path string) (aside string, err error) {
 		return "", err
 	}
 
-	// The name comes from the staged file, so that a second try moves the rest to the same one.
-	name := path + ".replaced-" + staged.ModTime().UTC().Format("20060102T150405.000000Z")
+	name := asideName(path, staged)
 	for _, suffix := range []string{"", "-wal", "-shm", "-journal"} {
 		if err := os.Rename(path+suffix, name+suffix); err == nil {
 			aside = name
@@ -110,6 +109,11 @@ func finishRestore(path string) (aside string, err error) {
 		return "", err
 	}
 	return aside, errors.Join(os.Rename(stagedPath(path), path), atomicfile.SyncFolder(filepath.Dir(path)))
+}
+
+// asideName comes from the staged file, so that a second try moves the rest of the store to the same name.
+func asideName(path string, staged fs.FileInfo) string {
+	return path + ".replaced-" + staged.ModTime().UTC().Format("20060102T150405.000000Z")
 }
 
 // followLinks also follows a link to a file that is missing, as it is half-way through a restore.

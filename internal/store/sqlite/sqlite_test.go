@@ -269,7 +269,7 @@ func TestNoReadScansATable(t *testing.T) {
 					Each: func() error {
 						// Only a list with no filter may seek by the owner alone, and it stops at its limit.
 						byOwnerAlone := strings.HasSuffix(step, "(owner=?)") && regexp.MustCompile(`o\.(customer|email|date) [=>]|order_id = \$`).MatchString(text)
-						if byOwnerAlone && !strings.Contains(step, "word_owners") || strings.HasPrefix(step, "SCAN onceward_") && !strings.Contains(step, "VIRTUAL") && step != "SCAN onceward_store" {
+						if byOwnerAlone && !strings.Contains(step, "_owners") || strings.HasPrefix(step, "SCAN onceward_") && !strings.Contains(step, "VIRTUAL") && step != "SCAN onceward_store" {
 							t.Errorf("%s\nhas the step %s", text, step)
 						}
 						return nil
@@ -319,4 +319,21 @@ func TestTheHeapDoesNotGrowWithTheStore(t *testing.T) {
 	if grown := heap() - before; grown > 50*orders {
 		t.Errorf("the heap grew by %d bytes for %d orders", grown, orders)
 	}
+}
+
+func TestAStoreThatSQLiteCallsCorruptIsNotReady(t *testing.T) {
+	path := newPath(t)
+	s := openAt(t, path, sqlstore.Options{})
+	storetest.Win(t, s, storetest.Record("key"), storetest.Large("A"))
+	testkit.Must(t, s.Close())
+	content, err := os.ReadFile(path)
+	testkit.Must(t, err)
+	const pageSize = 4096
+	page := bytes.Index(content, []byte("trace-key")) / pageSize * pageSize
+	clear(content[page : page+pageSize])
+	testkit.Must(t, os.WriteFile(path, content, 0o600))
+
+	s = openAt(t, path, sqlstore.Options{})
+	_, err = s.Order(t.Context(), storetest.Owner, "A")
+	testkit.Equal(t, "the read and the ping both say so", errors.Is(err, store.ErrDamaged) && errors.Is(s.Ping(t.Context()), store.ErrDamaged), true)
 }

@@ -1,0 +1,58 @@
+package api_test
+
+import (
+	"strings"
+	"testing"
+
+	"onceward/internal/testkit"
+	"onceward/internal/testkit/apitest"
+	"onceward/internal/tokens"
+)
+
+func TestACustomerIsFoundWholeAndNobodyElseIs(t *testing.T) {
+	eachStore(t, func(t *testing.T, site site) {
+		s := site.serve()
+		found := func(query, want string) {
+			t.Helper()
+			testkit.Equal(t, query, strings.Join(s.All("orders", "limit=1&"+query, "id"), ""), want)
+		}
+		var last apitest.Answer
+		for _, c := range [][2]string{{"A", "weiss@example.de"}, {"B", `Weiss@Example.de\u200b `}, {"C", "weiß@example.de"}, {"D", "weiss@example.de"}} {
+			last = s.Create(c[0], apitest.DraftWith(`"id":"`+c[0]+`","customer":{"id":" c`+c[0]+`","email":"`+c[1]+`"}`))
+		}
+		last = s.Act(last, "amend", `"customer":{"email":"other@example.de"}`)
+		found("email=weiss@example.de+", "BA")
+		found("customerId=cB", "B")
+		found("email=weiss@example.de&former=true", "DBA")
+		found("email=weiss@example.de&former=true&q=other&from=2020-01-01", "D")
+		found("customerId=cD&former=true", "D")
+		found("customerId=cD&former=false", "")
+
+		s.Act(s.Act(last, "erase", ""), "amend", `"customer":{"email":"later@example.de"}`).Is(200)
+		found("email=weiss@example.de&former=true", "BA")
+		found("email=other@example.de&former=true", "")
+		for _, path := range []string{"orders?email=", "orders?email", "orders.csv?email=%E2%80%8B", "orders.xlsx?email=+"} {
+			s.Get("/api/"+path).Invalid("parameter", "email")
+		}
+		s.Get("/api/orders?customerId=").Invalid("parameter", "customerId")
+		s.Get("/api/orders?former=true").Invalid("parameter", "former")
+	})
+}
+
+func TestMetricsNeedTheirOwnScopeOnlyAmongSeveralOwners(t *testing.T) {
+	t.Parallel()
+	scraper := tokens.Caller{Owner: "operations", Scopes: tokens.Metrics}
+	s, made := serveWithTokens(inMemory(t), []tokens.Caller{writer("shop"), scraper})
+	s.As(made[0]).Get("/metrics").Is(200)
+
+	s, made = serveWithTokens(inMemory(t), []tokens.Caller{writer("shop"), scraper, writer("rival")})
+	s.As(made[0]).Get("/metrics").Refused(403, "forbidden").Says("detail", "metrics")
+	c := s.As(made[1])
+	c.Get("/metrics").Is(200)
+	c.Get("/api/me").Has("scopes", `["metrics"]`)
+	for _, route := range routes(t) {
+		if method, pattern, _ := strings.Cut(route, " "); strings.HasPrefix(pattern, "/api/") && pattern != "/api/me" {
+			c.Do(method, strings.NewReplacer("{", "", "}", "").Replace(pattern), "key", bodyFor(route)).Refused(403, "forbidden")
+		}
+	}
+}
