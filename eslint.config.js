@@ -14,4 +14,5 @@ export default [
       "no-restricted-globals": ["error", "parseFloat"],
     },
   },
+  { files: ["clients/js/test/**"], languageOptions: { globals: globals.node } },
 ];

@@ -11,7 +11,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,7 +18,7 @@ import (
 	"testing"
 	"time"
 
-	"onceward/examples/client"
+	onceward "onceward/clients/go"
 )
 
 func must[T any](value T, err error) T {
@@ -50,7 +49,10 @@ func serve(t *testing.T, flags ...string) (address string) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = server.Wait() })
-	return regexp.MustCompile(`http://\S+`).FindString(must(log.ReadString('\n')))
+	for address == "" {
+		address = regexp.MustCompile(`http://\S+`).FindString(must(log.ReadString('\n')))
+	}
+	return address
 }
 
 // through puts a faulty network before the server. It counts requests from 1.
@@ -62,6 +64,21 @@ func through(t *testing.T, address string, fault func(n int64, w http.ResponseWr
 	}))
 	t.Cleanup(network.Close)
 	return network.URL
+}
+
+// losingAnswers loses every seventh answer, and calls stop at one request.
+func losingAnswers(stopAt int64, stop func()) func(int64, http.ResponseWriter, func(http.ResponseWriter)) {
+	return func(n int64, w http.ResponseWriter, forward func(http.ResponseWriter)) {
+		if n == stopAt {
+			stop()
+		}
+		if n%7 != 0 {
+			forward(w)
+			return
+		}
+		forward(httptest.NewRecorder())
+		w.WriteHeader(http.StatusBadGateway)
+	}
 }
 
 func write(t *testing.T, content string) string {
@@ -83,10 +100,16 @@ func expectImport(ctx context.Context, t *testing.T, o options, exitCode int, sa
 	}
 }
 
+func connect(address string) *onceward.Client { return must(onceward.New(address, onceward.Config{})) }
+
 func expectOrders(t *testing.T, address string, want int) {
 	t.Helper()
-	page := must(must(client.NewClientWithResponses(address)).ListOrdersWithResponse(t.Context(), &client.ListOrdersParams{Limit: new(500)}))
-	if got := len(page.JSON200.Orders); got != want {
+	got := 0
+	for summary, err := range connect(address).List(t.Context(), onceward.ListOrdersParams{}) {
+		must(summary, err)
+		got++
+	}
+	if got != want {
 		t.Errorf("%d orders are stored, want %d", got, want)
 	}
 }
@@ -111,37 +134,10 @@ func TestLostAnswersAndAStopHalfWayMakeNoDuplicate(t *testing.T) {
 	const orders = 120
 	address, file := serve(t), write(t, strings.Repeat(`{"currency":"GBP"}`+"\n", orders))
 	ctx, stop := context.WithCancel(t.Context())
-	faulty := through(t, address, func(n int64, w http.ResponseWriter, forward func(http.ResponseWriter)) {
-		if n == orders/2 {
-			stop()
-		}
-		if n%7 != 0 {
-			forward(w)
-			return
-		}
-		forward(httptest.NewRecorder())
-		w.WriteHeader(http.StatusBadGateway)
-	})
+	faulty := through(t, address, losingAnswers(orders/2, stop))
 	expectImport(ctx, t, options{url: faulty, file: file}, unfinished, "safe to run the same command again")
 	expectImport(t.Context(), t, options{url: faulty, file: file}, 0, "0 refused")
 	expectOrders(t, address, orders)
-}
-
-func TestARetryNeverComesBeforeRetryAfter(t *testing.T) {
-	var notBefore atomic.Int64
-	busy := through(t, serve(t), func(n int64, w http.ResponseWriter, forward func(http.ResponseWriter)) {
-		if time.Now().UnixNano() < notBefore.Load() {
-			t.Error("the retry came early")
-		}
-		if n > 1 {
-			forward(w)
-			return
-		}
-		notBefore.Store(time.Now().Add(time.Second).UnixNano())
-		w.Header().Set("Retry-After", "1")
-		w.WriteHeader(http.StatusServiceUnavailable)
-	})
-	expectImport(t.Context(), t, options{url: busy, file: write(t, `{"currency":"GBP"}`)}, 0, "1 created")
 }
 
 func TestAMissingTokenStopsTheImport(t *testing.T) {
@@ -150,28 +146,6 @@ func TestAMissingTokenStopsTheImport(t *testing.T) {
 	address := serve(t, "-tokens", tokens)
 	expectImport(t.Context(), t, options{url: address, file: "sample.jsonl"}, unfinished, "ONCEWARD_TOKEN", "0 refused")
 	expectImport(t.Context(), t, options{url: address, file: "sample.jsonl", token: token}, someRefused, "5 created")
-}
-
-func TestAPatchThroughTheGeneratedClientClearsNoOtherMember(t *testing.T) {
-	api := must(client.NewClientWithResponses(serve(t)))
-	want := must(api.CreateOrderWithResponse(t.Context(), &client.CreateOrderParams{IdempotencyKey: new("create")}, client.NewOrder{
-		Currency: "GBP", Customer: &client.CustomerInput{Id: new("C")}, ShippingAddress: &client.AddressInput{City: new("Leeds")},
-		Items:    &client.ItemsInput{{Sku: "MUG", Quantity: 2, UnitPrice: "999999999.99"}},
-		Shipping: new("1"), Tax: new("2"), Discount: new("3"), Note: new("old"), Metadata: &client.MetadataInput{"a": "b"},
-	})).JSON201.Order
-
-	expectEdit := func(edit client.OrderEdit) {
-		t.Helper()
-		edit.ExpectedRevision, edit.RequestId = want.Revision, new(fmt.Sprint("edit-", want.Revision))
-		got := must(api.EditOrderWithResponse(t.Context(), want.Id, nil, edit)).JSON200.Order
-		if want.Revision, want.UpdatedAt = want.Revision+1, got.UpdatedAt; !reflect.DeepEqual(got, want) {
-			t.Errorf("got %+v, want %+v", got, want)
-		}
-	}
-	want.Note = new("new")
-	expectEdit(client.OrderEdit{Note: new("new")})
-	want.Customer = nil
-	expectEdit(client.OrderEdit{Customer: &client.CustomerInput{}})
 }
 
 func TestRealOrderNumbersAreImportedOnceAndReachedThroughTheClient(t *testing.T) {
@@ -183,8 +157,86 @@ func TestRealOrderNumbersAreImportedOnceAndReachedThroughTheClient(t *testing.T)
 	expectImport(t.Context(), t, options{url: address, file: write(t, lines)}, 0, "7 created")
 	expectImport(t.Context(), t, options{url: address, file: write(t, lines), batch: "another"}, 0, "7 already there")
 	for _, id := range append(ids, "1001") {
-		if read := must(must(client.NewClientWithResponses(address)).GetOrderWithResponse(t.Context(), id, nil)); read.JSON200 == nil {
-			t.Errorf("%s: got %s", id, read.Body)
+		if _, err := connect(address).Get(t.Context(), id); err != nil {
+			t.Errorf("%s: %v", id, err)
 		}
+	}
+}
+
+func TestTheKeysOfTheReleasedImporterStillHold(t *testing.T) {
+	var got []string
+	content := `{"id":"A","currency":"GBP"}` + strings.Repeat("\n"+`{"currency":"GBP"}`, 2) + "\n" + `{"currency":"GBP","steps":[{"step":"confirm"}]}`
+	_ = readLines(strings.NewReader(content), "may.jsonl", func(l line) bool { got = append(got, l.key); return true })
+	if want := []string{"import:559aead08264d5795d3909718cdd05ab", "import:58457b955f90e579f5d8cabc39d2c2b0:1", "import:58457b955f90e579f5d8cabc39d2c2b0:2", "import:58457b955f90e579f5d8cabc39d2c2b0:3"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// invoice is sold for 30.00, and paid. past is what follows.
+func invoice(n int, past ...string) string {
+	steps := append([]string{
+		`{"step":"confirm","at":"2025-03-01T10:00:00Z"}`,
+		fmt.Sprintf(`{"step":"pay","amount":"30.00","reference":"ch_%d","at":"2025-03-01T10:00:00Z"}`, n),
+		`{"step":"fulfill","at":"2025-03-02T10:00:00Z"}`,
+	}, past...)
+	return fmt.Sprintf(`{"id":"INV-%d","currency":"GBP","placedAt":"2025-03-01T09:00:00Z","items":[{"sku":"MUG","quantity":3,"unitPrice":"10.00"}],"steps":[%s]}`+"\n",
+		n, strings.Join(steps, ","))
+}
+
+func creditNote(reference string) string {
+	return `{"step":"return","reference":"` + reference + `","lines":[{"line":1,"quantity":1}],"refund":"10.00"}`
+}
+
+func expectLedger(t *testing.T, address, gross, paid string) {
+	t.Helper()
+	if got := must(connect(address).Totals(t.Context(), onceward.GetTotalsParams{})); len(got) != 1 || got[0].Gross != gross || got[0].Paid != paid {
+		t.Errorf("the ledger has %+v, want a gross of %s, and %s paid", got, gross, paid)
+	}
+}
+
+func TestAnOrdersPastIsTakenOnceThroughLostAnswersAndAStop(t *testing.T) {
+	var content string
+	for n := range 40 {
+		content += invoice(n, creditNote(fmt.Sprint("C", n)))
+	}
+	address, file := serve(t), write(t, content)
+	ctx, stop := context.WithCancel(t.Context())
+	faulty := through(t, address, losingAnswers(90, stop))
+	expectImport(ctx, t, options{url: faulty, file: file}, unfinished)
+	expectImport(t.Context(), t, options{url: faulty, file: file}, 0, "0 refused", "steps taken")
+	expectImport(t.Context(), t, options{url: address, file: file}, 0, "0 created, 40 already there, 0 refused\n")
+	expectLedger(t, address, "800.00", "1200.00")
+}
+
+func TestStepsCanBeAddedLaterButNoDecisionIsTakenOnSomebodyElsesChange(t *testing.T) {
+	address := serve(t)
+	expect := func(content string, exitCode int, says string) {
+		t.Helper()
+		expectImport(t.Context(), t, options{url: address, file: write(t, content)}, exitCode, says)
+	}
+	amend := `{"step":"amend","note":"from the file"}`
+	expect(invoice(1, creditNote("C1"))+invoice(2), 0, "steps taken: 7")
+	expect(invoice(1, creditNote("C1"), amend, amend), 0, "steps taken: 2")
+
+	shop := connect(address)
+	must(shop.Amend(t.Context(), must(shop.Get(t.Context(), "INV-2")), onceward.Amendment{Note: new("from a clerk")}))
+	expect(invoice(2, amend), someRefused, "step 4 (amend): order_changed")
+	expect(invoice(2, creditNote("C2")), 0, "steps taken: 1")
+	expectLedger(t, address, "40.00", "60.00")
+}
+
+func TestALineWithAStepThatDoesNotExistSendsNothing(t *testing.T) {
+	address := serve(t)
+	content := invoice(1, `{"step":"refund"}`) + invoice(2, `{"step":"../INV-1/cancel"}`) + `{"currency":"GBP","steps":"confirm"}`
+	expectImport(t.Context(), t, options{url: address, file: write(t, content)}, someRefused, `line 1 ("INV-1") refused: "/steps/3/step"`, `line 3 refused: "/steps"`)
+	expectOrders(t, address, 0)
+}
+
+func TestProgressTellsTheRateAndTheTimeLeft(t *testing.T) {
+	if got, want := pace(500, 1000, 4000, 10*time.Second), "50 orders/s, about 30s left"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if got, want := pace(500, 1000, 0, 10*time.Second), "50 orders/s"; got != want {
+		t.Errorf("for a pipe: got %q, want %q", got, want)
 	}
 }

@@ -3,28 +3,42 @@ package main
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
-// A line is one intention: an order, and the key that it will have on every run.
+// A line is an order and its past, with the keys that they will have on every run.
 type line struct {
 	number int
 	id     string
 	key    string // Empty if the order has its own requestId.
 	body   []byte // As written, so that the server is the only judge of it.
+	steps  []step
+	fault  error // Why the steps cannot be read. Nothing of such a line is sent.
+}
+
+// A copyCounter tells equal things apart by their place among their copies. It
+// keeps only the start of each hash, so that a million lines take little memory.
+type copyCounter map[[8]byte]uint32
+
+func (c copyCounter) name(content []byte) string {
+	hash := sha256.Sum256(content)
+	c[[8]byte(hash[:])]++
+	return fmt.Sprintf("%.16x:%d", hash, c[[8]byte(hash[:])])
 }
 
 // readLines yields each line that is not blank, until yield returns false.
 func readLines(file io.Reader, batch string, yield func(line) bool) error {
 	reader := bufio.NewReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
-	copies := map[[sha256.Size]byte]int{}
+	copies := copyCounter{}
 	for number := 1; ; number++ {
 		text, err := reader.ReadBytes('\n')
 		last := errors.Is(err, io.EOF)
@@ -37,13 +51,18 @@ func readLines(file io.Reader, batch string, yield func(line) bool) error {
 	}
 }
 
-// newLine takes an order, or an object that has one under "request". The key
-// never depends on the line's number, so lines can be mended, added and moved.
-func newLine(number int, text []byte, batch string, copies map[[sha256.Size]byte]int) line {
+// newLine takes an order, or an object that has one under "request". The key depends
+// on neither the line's number nor its steps, so lines can be mended, added and moved.
+func newLine(number int, text []byte, batch string, copies copyCounter) line {
 	l := line{number: number, body: text}
 	order := members(text)
+	steps := order["steps"]
 	if wrapped := order["request"]; wrapped != nil {
 		l.body, order = wrapped, members(wrapped)
+	}
+	if order["steps"] != nil && (steps == nil || bytes.Equal(steps, order["steps"])) {
+		steps = order["steps"]
+		l.body = without(order, "steps")
 	}
 	var numericID json.Number
 	if json.Unmarshal(order["id"], &l.id) != nil && json.Unmarshal(order["id"], &numericID) == nil {
@@ -51,16 +70,27 @@ func newLine(number int, text []byte, batch string, copies map[[sha256.Size]byte
 	}
 
 	switch {
-	case order["requestId"] != nil && string(order["requestId"]) != "null":
+	case has(order, "requestId"):
 	case l.id != "":
 		l.key = fmt.Sprintf("import:%.16x", sha256.Sum256([]byte(l.id)))
-	default:
-		// Two equal lines are two orders, so each has its place among its copies.
-		content := sha256.Sum256(append([]byte(batch+"\n"), canonical(l.body)...))
-		copies[content]++
-		l.key = fmt.Sprintf("import:%.16x:%d", content, copies[content])
+	default: // Two equal lines are two orders.
+		l.key = "import:" + copies.name(append([]byte(batch+"\n"), canonical(l.body)...))
+	}
+	if steps != nil {
+		l.steps, l.fault = readSteps(steps, cmp.Or(l.key, string(canonical(order["requestId"]))))
 	}
 	return l
+}
+
+func has(object map[string]json.RawMessage, name string) bool {
+	return object[name] != nil && string(object[name]) != "null"
+}
+
+func without(object map[string]json.RawMessage, name string) []byte {
+	rest := maps.Clone(object)
+	delete(rest, name)
+	text, _ := json.Marshal(rest) // What came from JSON can be written as JSON.
+	return text
 }
 
 // members returns nil for anything but a JSON object.

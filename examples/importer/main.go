@@ -1,6 +1,6 @@
-// Command importer sends a JSON Lines file of orders to Onceward, through the
-// generated client. It keeps no state of its own: each line's key follows from
-// the line, so it can be stopped and run again with no duplicate.
+// Command importer sends a JSON Lines file of orders, and their past steps, to
+// Onceward. It keeps no state of its own: each key follows from the
+// line, so it can be stopped and run again with no duplicate.
 package main
 
 import (
@@ -17,6 +17,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	onceward "onceward/clients/go"
 )
 
 // Exit codes, beside 0 for a file that is stored whole.
@@ -36,7 +38,7 @@ func main() {
 	flag.StringVar(&o.url, "url", "http://127.0.0.1:8080", "the server; its token, if any, goes in ONCEWARD_TOKEN")
 	flag.StringVar(&o.batch, "batch", "", "tells this file's orders without an id from another file's (default: the file's name)")
 	flag.IntVar(&o.workers, "workers", 8, "how many orders are sent at once")
-	flag.DurationVar(&o.patience, "patience", 2*time.Minute, "how long one order is retried before the import stops")
+	flag.DurationVar(&o.patience, "patience", 2*time.Minute, "how long one request is retried before the import stops")
 	flag.Parse()
 	if flag.NArg() != 1 || o.workers < 1 {
 		fmt.Fprintln(os.Stderr, "usage: importer [flags] FILE, with at least one worker")
@@ -53,9 +55,7 @@ func main() {
 
 func run(ctx context.Context, o options, stdout, stderr io.Writer) (exitCode int) {
 	results := &tally{out: stdout}
-	stopProgress := results.showProgress(stderr, time.Second)
-	err := importFile(ctx, o, results)
-	stopProgress()
+	err := importFile(ctx, o, results, stderr)
 
 	_, _ = fmt.Fprintln(stdout, results)
 	switch {
@@ -69,8 +69,8 @@ func run(ctx context.Context, o options, stdout, stderr io.Writer) (exitCode int
 	}
 }
 
-func importFile(ctx context.Context, o options, results *tally) (err error) {
-	sender, err := newSender(o)
+func importFile(ctx context.Context, o options, results *tally, stderr io.Writer) (err error) {
+	shop, err := onceward.New(o.url, onceward.Config{Token: o.token, Patience: o.patience})
 	if err != nil {
 		return err
 	}
@@ -79,12 +79,18 @@ func importFile(ctx context.Context, o options, results *tally) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, file.Close()) }()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	reading := &progress{file: file, size: info.Size()}
+	defer reading.show(stderr, results, time.Second)()
 
 	workers, working := errgroup.WithContext(ctx)
 	workers.SetLimit(o.workers)
-	readErr := readLines(file, cmp.Or(o.batch, filepath.Base(o.file)), func(l line) bool {
+	readErr := readLines(reading, cmp.Or(o.batch, filepath.Base(o.file)), func(l line) bool {
 		workers.Go(func() error {
-			result, err := sender.send(working, l)
+			result, err := send(working, shop, l)
 			if err != nil {
 				return fmt.Errorf("line %d: %w", l.number, err)
 			}

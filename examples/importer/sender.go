@@ -1,116 +1,83 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"net/http"
-	"net/url"
-	"strconv"
 	"strings"
-	"time"
 
-	"onceward/examples/client"
+	onceward "onceward/clients/go"
 )
-
-const (
-	firstPause   = 100 * time.Millisecond
-	longestPause = 5 * time.Second
-)
-
-type sender struct {
-	api      *client.ClientWithResponses
-	patience time.Duration
-}
 
 // A result is the final answer for a line.
 type result struct {
-	replayed bool
-	refusal  string // Empty if the order is stored.
+	replayed bool   // The order was there already.
+	steps    int    // How many steps took effect in this run.
+	refusal  string // Empty if the order and all its steps are stored.
 }
 
-// An unknownOutcome is an attempt that may or may not have taken effect.
-type unknownOutcome struct {
-	error
-	retryAfter time.Duration
-}
-
-func newSender(o options) (*sender, error) {
-	if u, err := url.Parse(o.url); err != nil || u.Scheme != "http" && u.Scheme != "https" {
-		return nil, errors.New("-url must be like http://127.0.0.1:8080")
+// send stores an order, and then takes each step on the order that the one before
+// returned. On a second run the replays return the same orders, up to the first new step.
+func send(ctx context.Context, shop *onceward.Client, l line) (r result, err error) {
+	if l.fault != nil {
+		return result{refusal: l.fault.Error() + "."}, nil
 	}
-	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.MaxIdleConnsPerHost = o.workers
-	api, err := client.NewClientWithResponses(o.url,
-		client.WithHTTPClient(&http.Client{Transport: transport, Timeout: time.Minute}),
-		client.WithRequestEditorFn(func(_ context.Context, request *http.Request) error {
-			if o.token != "" {
-				request.Header.Set("Authorization", "Bearer "+o.token)
-			}
-			return nil
-		}))
-	return &sender{api, o.patience}, err
-}
-
-// send repeats the same request with the same key until the answer is final.
-func (s *sender) send(ctx context.Context, l line) (result, error) {
-	giveUp := time.Now().Add(s.patience)
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
-		result, err := s.attempt(ctx, l)
-		unknown, ok := errors.AsType[*unknownOutcome](err)
-		if !ok {
-			return result, err
-		}
-		// The jitter keeps the workers from all coming back at once.
-		wait := unknown.retryAfter + pause/2 + rand.N(pause/2)
-		if time.Now().Add(wait).After(giveUp) {
-			return result, fmt.Errorf("no final answer within %s: %w", s.patience, err)
-		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
-			return result, ctx.Err()
-		}
-	}
-}
-
-func (s *sender) attempt(ctx context.Context, l line) (result, error) {
-	var params client.CreateOrderParams
-	if l.key != "" {
-		params.IdempotencyKey = &l.key
-	}
-	answer, err := s.api.CreateOrderWithBodyWithResponse(ctx, &params, "application/json", bytes.NewReader(l.body))
+	order, err := shop.CreateFromJSON(ctx, l.body, onceward.WithKey(l.key), onceward.OnReplay(func() { r.replayed = true }))
 	if err != nil {
-		return result{}, &unknownOutcome{error: err}
+		r.refusal, err = explain(err)
+		return r, err
 	}
-	status := answer.StatusCode()
-	refusal := cmp.Or(answer.ApplicationproblemJSON400, answer.ApplicationproblemJSON409, answer.ApplicationproblemJSON413, answer.ApplicationproblemJSON422)
-	switch {
-	case answer.JSON201 != nil:
-		return result{replayed: answer.Headers201.IdempotentReplayed != nil}, nil
-	case refusal != nil && !refusal.Retryable:
-		return result{refusal: explain(refusal)}, nil
-	case refusal != nil, status >= 500, status == http.StatusRequestTimeout, status == http.StatusTooManyRequests:
-		seconds, _ := strconv.Atoi(answer.HTTPResponse.Header.Get("Retry-After"))
-		return result{}, &unknownOutcome{errors.New(answer.Status()), time.Duration(seconds) * time.Second}
-	default: // Every other line would fare the same.
-		return result{}, fmt.Errorf("the server answers %s: check -url and ONCEWARD_TOKEN", answer.Status())
+	for i, s := range l.steps {
+		var replayed bool
+		if order, replayed, err = take(ctx, shop, order, s); err != nil {
+			r.refusal, err = explain(err)
+			r.refusal = fmt.Sprintf("step %d (%s): %s The order and its earlier steps are stored.", i+1, s.name, r.refusal)
+			return r, err
+		}
+		if !replayed {
+			r.steps++
+		}
 	}
+	return r, nil
 }
 
-func explain(problem *client.Problem) string {
-	if problem.Error == "request_key_reused" {
-		return problem.Error + ": another order was imported with this id or requestId."
+func take(ctx context.Context, shop *onceward.Client, order *onceward.Order, s step) (next *onceward.Order, replayed bool, err error) {
+	target := onceward.Target(order)
+	if s.standsAlone {
+		target = onceward.ID(order.ID)
 	}
-	if problem.Errors == nil {
-		return problem.Error + ": " + problem.Detail
+	next, err = shop.StepFromJSON(ctx, s.name, target, s.body, onceward.WithKey(s.key), onceward.OnReplay(func() { replayed = true }))
+
+	// The key follows from the step's content. So this step was taken, when the line had other steps around it.
+	if refused, ok := errors.AsType[*onceward.Refused](err); ok && refused.Code == "request_key_reused" && s.key != "" {
+		request, err := shop.LookUp(ctx, s.key)
+		if err != nil || request.Response == nil {
+			return nil, false, cmp.Or(err, error(refused))
+		}
+		return &request.Response.Body.Order, true, nil
+	}
+	return next, replayed, err
+}
+
+// explain puts a refusal of one line into words. It returns any error that would stop the other lines too.
+func explain(err error) (refusal string, _ error) {
+	refused, ok := errors.AsType[*onceward.Refused](err)
+	switch {
+	case !ok:
+		return "", err
+	case refused.Status == http.StatusUnauthorized, refused.Status == http.StatusForbidden, refused.Status == http.StatusMethodNotAllowed,
+		refused.Code == "foreign_answer", refused.Code == "not_found":
+		return "", fmt.Errorf("the server answers %d: check -url and ONCEWARD_TOKEN. %s", refused.Status, refused.Detail)
+	case refused.Code == "request_key_reused":
+		return refused.Code + ": another order was imported with this id or requestId.", nil
+	case len(refused.Errors) == 0:
+		return refused.Code + ": " + refused.Detail, nil
 	}
 	var faults []string
-	for _, fault := range *problem.Errors {
+	for _, fault := range refused.Errors {
 		faults = append(faults, fmt.Sprintf("%q: %s", *cmp.Or(fault.Pointer, fault.Header, fault.Parameter, new("")), fault.Detail))
 	}
-	return problem.Error + ": " + strings.Join(faults, " ")
+	return refused.Code + ": " + strings.Join(faults, " "), nil
 }

@@ -4,20 +4,20 @@ import (
 	"fmt"
 	"io"
 	"sync"
-	"time"
 )
 
 // A tally counts final answers, and names each refused line as it comes.
 type tally struct {
 	out io.Writer
 
-	mu                         sync.Mutex
-	created, replayed, refused int
+	mu                                sync.Mutex
+	created, replayed, refused, steps int
 }
 
 func (t *tally) add(l line, r result) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.steps += r.steps
 	switch {
 	case r.refusal != "":
 		t.refused++
@@ -36,20 +36,15 @@ func (t *tally) add(l line, r result) {
 func (t *tally) String() string {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return fmt.Sprintf("%d created, %d already there, %d refused", t.created, t.replayed, t.refused)
+	text := fmt.Sprintf("%d created, %d already there, %d refused", t.created, t.replayed, t.refused)
+	if t.steps > 0 {
+		text += fmt.Sprintf("; steps taken: %d", t.steps)
+	}
+	return text
 }
 
-func (t *tally) showProgress(out io.Writer, interval time.Duration) (stop func()) {
-	stopped := make(chan struct{})
-	go func() {
-		for {
-			select {
-			case <-time.After(interval):
-				_, _ = fmt.Fprintln(out, "so far:", t)
-			case <-stopped:
-				return
-			}
-		}
-	}()
-	return func() { stopped <- struct{}{} }
+func (t *tally) lines() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.created + t.replayed + t.refused
 }

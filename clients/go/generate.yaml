@@ -1,0 +1,12 @@
+package: onceward
+output: types.gen.go
+generate:
+  models: true
+output-options:
+  name-normalizer: ToCamelCaseWithInitialisms
+  additional-initialisms: [SKU, XLSX]
+  # The module then needs nothing but the standard library.
+  type-mapping:
+    string:
+      formats:
+        uuid: {type: string}

@@ -1,0 +1,3 @@
+module onceward/clients/go
+
+go 1.26.0

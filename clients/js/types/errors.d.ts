@@ -1,0 +1,102 @@
+/** @import { Intention } from "./intention.js" */
+/** @typedef {import("#api").components["schemas"]["Problem"]} Problem */
+/** The server's final answer is no. This attempt changed nothing. */
+export class Refused extends Error {
+    /**
+     * @param {number} status
+     * @param {Pick<Problem, "error" | "detail"> & Partial<Problem>} problem
+     */
+    constructor(status: number, problem: Pick<Problem, "error" | "detail"> & Partial<Problem>);
+    /**
+     * For a stale revision, the names of the members that differ from the reviewed order.
+     * @type {string[] | undefined}
+     */
+    changed: string[] | undefined;
+    /** What to branch on, such as "order_changed". */
+    code: string;
+    status: number;
+    errors: {
+        detail: string;
+        pointer?: string;
+        header?: string;
+        parameter?: string;
+    }[];
+    /** The order as it is now, in a conflict. */
+    order: {
+        id: import("#api").components["schemas"]["OrderID"];
+        status: import("#api").components["schemas"]["Status"];
+        revision: import("#api").components["schemas"]["Revision"];
+        currency: import("#api").components["schemas"]["Currency"];
+        customer?: import("#api").components["schemas"]["Customer"];
+        shippingAddress?: import("#api").components["schemas"]["Address"];
+        items: import("#api").components["schemas"]["Item"][];
+        subtotal: import("#api").components["schemas"]["Amount"];
+        shipping?: import("#api").components["schemas"]["Amount"];
+        tax?: import("#api").components["schemas"]["Amount"];
+        discount?: import("#api").components["schemas"]["Amount"];
+        total: import("#api").components["schemas"]["Amount"];
+        note?: string;
+        metadata?: {
+            [key: string]: string;
+        };
+        cancelReason?: string;
+        billingAddress?: import("#api").components["schemas"]["Address"];
+        includedTax?: import("#api").components["schemas"]["Amount"];
+        placedAt?: string;
+        shipments?: import("#api").components["schemas"]["Shipment"][];
+        returns?: import("#api").components["schemas"]["Return"][];
+        shippingTaxRate?: import("#api").components["schemas"]["Rate"];
+        payments?: import("#api").components["schemas"]["Payment"][];
+        paid?: import("#api").components["schemas"]["Amount"];
+        balance?: import("#api").components["schemas"]["Amount"];
+        reversals?: import("#api").components["schemas"]["Reversal"][];
+        erasedAt?: string;
+        createdAt: string;
+        updatedAt: string;
+    } | undefined;
+    /** In "cursor_expired", where to go on from. If it is undefined, go on from the start. */
+    resumeCursor: string | undefined;
+    problem: Pick<{
+        type: string;
+        title: string;
+        status: number;
+        detail: string;
+        error: string;
+        retryable: boolean;
+        correlationId: string;
+        errors?: import("#api").components["schemas"]["Fault"][];
+        cause?: string;
+        resumeCursor?: string;
+        original?: import("#api").components["schemas"]["OriginalRequest"];
+        request?: import("#api").components["schemas"]["KeyedRequest"];
+        order?: import("#api").components["schemas"]["Order"];
+    }, "detail" | "error"> & Partial<{
+        type: string;
+        title: string;
+        status: number;
+        detail: string;
+        error: string;
+        retryable: boolean;
+        correlationId: string;
+        errors?: import("#api").components["schemas"]["Fault"][];
+        cause?: string;
+        resumeCursor?: string;
+        original?: import("#api").components["schemas"]["OriginalRequest"];
+        request?: import("#api").components["schemas"]["KeyedRequest"];
+        order?: import("#api").components["schemas"]["Order"];
+    }>;
+}
+/** No final answer came in time. A read that fails so has changed nothing. */
+export class Unavailable extends Error {
+}
+/** A write may or may not have taken effect. Pass its intention to `resume` or `giveUp`, in any process. */
+export class OutcomeUnknown extends Error {
+    /**
+     * @param {Intention} intention
+     * @param {unknown} cause
+     */
+    constructor(intention: Intention, cause: unknown);
+    intention: Intention;
+}
+export type Problem = import("#api").components["schemas"]["Problem"];
+import type { Intention } from "./intention.js";
