@@ -204,6 +204,15 @@ export class Onceward {
     for await (const page of this.#pages("api/ledger", "entries", query)) yield* page.entries;
   }
 
+  /**
+   * Returns one page of the ledger, with its `nextCursor`.
+   * @param {Query<"listEntries">} [query]
+   * @returns {Promise<Schemas["EntryPage"]>}
+   */
+  ledgerPage(query = {}) {
+    return this.#read("api/ledger", "entries", query);
+  }
+
   /** @param {Query<"getTotals">} [query] */
   async totals(query = {}) {
     return (await this.#read("api/ledger/totals", "totals", query)).totals;

@@ -10,9 +10,9 @@ import (
 	"net/http"
 	"path"
 
-	"github.com/bojanz/currency"
-	"github.com/go-json-experiment/json"
 	"github.com/swaggest/swgui/v5emb"
+
+	"onceward"
 )
 
 //go:embed page.html static
@@ -26,7 +26,6 @@ var contentTypes = map[string]string{
 	".html": "text/html; charset=utf-8",
 	".js":   "text/javascript; charset=utf-8",
 	".css":  "text/css; charset=utf-8",
-	".json": "application/json",
 	".svg":  "image/svg+xml",
 }
 
@@ -43,25 +42,28 @@ func Pages(withLab bool) map[string]http.Handler {
 		"/docs":                      page{"docs", "API", withLab}.render(),
 		"/docs/swagger-ui-bundle.js": viewerFiles,
 		"/docs/swagger-ui.css":       viewerFiles,
-		"/static/currencies.json":    serve(".json", currencyDigits()),
+		"/docs/":                     redirect("../docs"),
 	}
 	if withLab {
 		pages["/lab"] = page{"lab", "Lab", withLab}.render()
+		pages["/lab/"] = redirect("../lab")
 	}
 	for _, file := range must(files.ReadDir("static")) {
 		name := "static/" + file.Name()
 		pages["/"+name] = serve(path.Ext(name), must(files.ReadFile(name)))
 	}
+	for _, file := range must(onceward.JSClient.ReadDir("clients/js")) {
+		pages["/static/js/"+file.Name()] = serve(".js", must(onceward.JSClient.ReadFile("clients/js/"+file.Name())))
+	}
 	return pages
 }
 
-// currencyDigits lets the console round a running total as the server will.
-func currencyDigits() []byte {
-	digits := map[string]uint8{}
-	for _, code := range currency.GetCurrencyCodes() {
-		digits[code], _ = currency.GetDigits(code)
-	}
-	return must(json.Marshal(digits))
+// redirect keeps the address relative. [http.Redirect] would make it absolute, and lose a proxy's sub-path.
+func redirect(to string) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Location", to)
+		w.WriteHeader(http.StatusFound)
+	})
 }
 
 func (p page) render() http.Handler {

@@ -271,6 +271,12 @@ export class Onceward {
         paid: import("#api").components["schemas"]["Amount"];
         reference?: string;
     }, void, unknown>;
+    /**
+     * Returns one page of the ledger, with its `nextCursor`.
+     * @param {Query<"listEntries">} [query]
+     * @returns {Promise<Schemas["EntryPage"]>}
+     */
+    ledgerPage(query?: Query<"listEntries">): Promise<Schemas["EntryPage"]>;
     /** @param {Query<"getTotals">} [query] */
     totals(query?: Query<"getTotals">): Promise<{
         period?: string;

@@ -1,66 +1,67 @@
-// Calls the API as the owner who is signed in.
+// Calls the API, through the JavaScript client, as the owner who is signed in.
 
-/** @import { Answer, ApiRequest } from "./http.js" */
-/** @import { Order, OrderEvent } from "./types.js" */
-import { attempt } from "./http.js";
-import { token } from "./session.js";
+/** @import { Onceward, WriteOptions } from "./js/onceward.js" */
+/** @import { OrderEvent, Version } from "./types.js" */
+/** @import { Members } from "./values.js" */
+import { Refused } from "./js/onceward.js";
+import { clientFor, token } from "./session.js";
 import { askForToken, unknownToken } from "./signin.js";
+import { isTokenRefused } from "./wording.js";
 
 /**
- * Makes one attempt. It sends again only after a 401, with a new token of the same owner.
- * @param {ApiRequest} request
- * @returns {Promise<Answer>}
+ * @typedef {object} Write
+ * @property {string} step Its name in the API, such as "confirm" or "payments/1/reverse".
+ * @property {Version & {id: string}} [reviewed] A create has none.
+ * @property {Members} members
  */
-export async function call(request) {
-  const answer = await attempt(request, token);
-  return answer.status === 401 && await askForToken(unknownToken) ? call(request) : answer;
-}
 
 /**
- * Reads a path, and throws if it cannot.
- * @param {string} path
+ * Makes one attempt. It calls again only after a 401, with a new token of the same owner.
+ * @template T
+ * @param {(shop: Onceward) => Promise<T>} action
+ * @returns {Promise<T>}
  */
-export async function read(path) {
-  return bodyOf(await call({ method: "GET", path }));
-}
-
-/** @param {Answer} answer */
-export function bodyOf({ status, body }) {
-  if (status !== 200) throw new Error(body.detail ?? `The server answered ${status}.`);
-  return body;
-}
-
-/** @param {string} id */
-export function orderPath(id) {
-  return `api/orders/${encodeURIComponent(id)}`;
-}
-
-/** @param {string} id */
-export async function readOrder(id) {
-  return /** @type {Order} */ ((await read(orderPath(id))).order);
+export async function call(action) {
+  try {
+    return await action(clientFor(token));
+  } catch (error) {
+    if (isTokenRefused(error) && await askForToken(unknownToken)) return call(action);
+    throw error;
+  }
 }
 
 /**
- * Returns undefined if the server does not hold that revision.
+ * @param {Onceward} shop
+ * @param {Write} write
+ * @param {WriteOptions} options
+ */
+export function sendWrite(shop, { step, reviewed, members }, options) {
+  return reviewed ? shop.step(step, reviewed, members, options) : shop.create({ currency: "", ...members }, options);
+}
+
+/**
+ * Returns undefined if the server holds no such order or revision.
  * @param {string} id
- * @param {number} revision
+ * @param {number} [revision]
  */
-export async function readRevision(id, revision) {
-  const answer = await call({ method: "GET", path: `${orderPath(id)}/revisions/${revision}` });
-  return answer.body.error === "revision_not_found" ? undefined : bodyOf(answer).order;
+export async function findOrder(id, revision) {
+  try {
+    return await call((shop) => shop.get(id, { revision }));
+  } catch (error) {
+    if (error instanceof Refused && ["order_not_found", "revision_not_found"].includes(error.code)) return undefined;
+    throw error;
+  }
 }
 
 /**
- * Follows the feed to its end.
+ * Reads the feed to its end.
  * @param {{orderId?: string, cursor?: string}} from
  */
-export async function readEvents({ orderId = "", cursor = "" }) {
-  /** @type {OrderEvent[]} */
-  const all = [];
-  for (;;) {
-    const { events = [], nextCursor = "" } = await read(`api/events?${new URLSearchParams({ orderId, cursor, limit: "500" })}`);
-    if (events.length === 0) return all;
-    all.push(...events);
-    cursor = nextCursor;
-  }
+export function readEvents(from) {
+  return call(async (shop) => {
+    /** @type {OrderEvent[]} */
+    const events = [];
+    for await (const event of shop.events({ ...from, limit: 500 })) events.push(event);
+    return events;
+  });
 }

@@ -1,8 +1,9 @@
 // Says in words how two versions of an order differ.
 
-/** @import { Line, Order } from "./types.js" */
+/** @import { Line, Order, Payment, Return, Reversal, Shipment } from "./types.js" */
 /** @import { Row, Texts, Values } from "./values.js" */
-import { pairLines } from "./diff.js";
+import { timeText } from "./dates.js";
+import { pairRows } from "./diff.js";
 import { fullLabel } from "./labels.js";
 import { filled, metadataOf, same, valuesOf } from "./values.js";
 
@@ -31,26 +32,30 @@ export function orderChanges(before, after) {
 }
 
 /**
- * @param {Row[]} before
- * @param {Row[]} after
- */
-export function pairRows(before, after) {
-  const [old, now] = [before, after].map((rows) => rows.map(({ cells }) => JSON.stringify(cells)));
-  return pairLines(old, now);
-}
-
-/**
+ * A removed line has its old number, and any other its new one.
  * @param {Row[]} before
  * @param {Row[]} after
  * @returns {Change[]}
  */
 function lineChanges(before, after) {
+  const origins = pairRows(before, after);
+  const staying = new Set(origins.values());
   /** @type {Change[]} */
   const changes = [];
-  for (const { before: b = -1, after: a = -1 } of pairRows(before, after)) {
-    if (b < 0) changes.push([`Line ${a + 1}, added`, "", describeItem(after[a].cells)]);
-    else if (a < 0) changes.push([`Line ${b + 1}, removed`, describeItem(before[b].cells), ""]);
-    else if (!same(before[b].cells, after[a].cells)) changes.push([`Line ${a + 1}`, describeItem(before[b].cells), describeItem(after[a].cells)]);
+  for (const [i, row] of before.entries()) {
+    if (!staying.has(row)) changes.push([`Line ${i + 1}, removed`, describeItem(row.cells), ""]);
+  }
+  for (const [i, row] of after.entries()) {
+    const origin = origins.get(row);
+    if (!origin) changes.push([`Line ${i + 1}, added`, "", describeItem(row.cells)]);
+    else if (!same(origin.cells, row.cells)) changes.push([`Line ${i + 1}`, describeItem(origin.cells), describeItem(row.cells)]);
+  }
+
+  const [oldOrder, newOrder] = [before.filter((row) => staying.has(row)), after.flatMap((row) => origins.get(row) ?? [])];
+  const moved = oldOrder.findIndex((row, i) => row !== newOrder[i]);
+  if (moved >= 0) {
+    const [first, second] = [productOf(oldOrder[moved].cells), productOf(newOrder[moved].cells)];
+    changes.push(["Order of the lines", `${first} before ${second}`, `${second} before ${first}`]);
   }
   return changes;
 }
@@ -73,10 +78,21 @@ export function productOf({ sku = "", name = "" }) {
   return sku && name ? `${sku} (${name})` : sku || name;
 }
 
+/**
+ * @param {string | number} quantity
+ * @param {{unit?: string}} item
+ */
+export function inUnits(quantity, { unit }) {
+  return unit ? `${quantity} ${unit}` : String(quantity);
+}
+
 /** @param {Texts} cells */
-function describeItem(cells) {
-  const { quantity, unitPrice, tax, discount } = cells;
-  return joined([`${quantity} × ${productOf(cells)} at ${unitPrice}`, tax && `tax ${tax}`, discount && `discount ${discount}`]);
+export function describeItem(cells) {
+  const { quantity, unitPrice, taxRate, tax, includedTax, discount } = cells;
+  return joined([
+    `${inUnits(quantity, cells)} × ${productOf(cells)} at ${unitPrice}`,
+    taxRate && `rate ${taxRate.replace("%", "")}%`, tax && `tax ${tax}`, includedTax && `included tax ${includedTax}`, discount && `discount ${discount}`,
+  ]);
 }
 
 /**
@@ -84,11 +100,24 @@ function describeItem(cells) {
  * @param {Line[]} [lines]
  */
 export function describeLines(order, lines = []) {
-  return lines.map(({ line, quantity }) => `${quantity} × ${productOf(order.items[line - 1])}`).join("\n");
+  return lines.map(({ line, quantity }) => `${inUnits(quantity, order.items[line - 1])} × ${productOf(order.items[line - 1])}`).join("\n");
+}
+
+/**
+ * Names a shipment, a return or a payment, and describes it. Its lines come last, as they may be many.
+ * @param {Order} order
+ * @param {Omit<Reversal, "at">} movement
+ * @returns {[name: string, description: string]}
+ */
+export function describeMovement(order, { shipment, return: goodsBack, payment }) {
+  /** @type {Partial<Shipment & Return & Payment>} */
+  const { number, amount, method, carrier, trackingNumber, refund, taxRate, reason, reference, lines } = shipment ?? goodsBack ?? payment ?? {};
+  const details = joined([amount, method, carrier, trackingNumber, refund && `refund ${refund}`, taxRate && `rate ${taxRate}%`, reason, reference && `reference ${reference}`]);
+  return [`${shipment ? "Shipment" : goodsBack ? "Return" : "Payment"} ${number}`, joined([details, describeLines(order, lines)], "\n")];
 }
 
 /** @param {(string | undefined)[]} parts */
-const joined = (parts) => parts.filter(Boolean).join(", ");
+const joined = (parts, separator = ", ") => parts.filter(Boolean).join(separator);
 
 /**
  * Returns, by label, what an order shows that no form edits.
@@ -96,10 +125,13 @@ const joined = (parts) => parts.filter(Boolean).join(", ");
  * @returns {Texts}
  */
 function progressOf(order) {
-  const { status, total, cancelReason = "", erasedAt = "", shipments = [], returns = [] } = order;
+  const { status, total, paid = "", balance = "", cancelReason = "", erasedAt, shipments = [], returns = [], payments = [], reversals = [] } = order;
   return Object.fromEntries([
-    ["Total", total], ["Status", status], ["Cancel reason", cancelReason], ["Personal data erased", erasedAt],
-    ...shipments.map(({ number, lines, carrier, trackingNumber }) => [`Shipment ${number}`, joined([describeLines(order, lines), carrier, trackingNumber])]),
-    ...returns.map(({ number, lines, refund, reason }) => [`Return ${number}`, joined([describeLines(order, lines), refund && `refund ${refund}`, reason])]),
+    ["Total", total], ["Paid", paid], ["Balance", balance], ["Status", status], ["Cancel reason", cancelReason],
+    ["Personal data erased", erasedAt ? timeText(erasedAt) : ""],
+    ...shipments.map((shipment) => describeMovement(order, { shipment })),
+    ...returns.map((goodsBack) => describeMovement(order, { return: goodsBack })),
+    ...payments.map((payment) => describeMovement(order, { payment })),
+    ...reversals.map((reversal) => [describeMovement(order, reversal)[0], joined(["Reversed", reversal.reason], ": ")]),
   ]);
 }

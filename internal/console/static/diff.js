@@ -1,48 +1,42 @@
-/**
- * A line's index in the old list and in the new one. An added line has no
- * `before`, and a removed one has no `after`.
- * @typedef {{before?: number, after?: number}} Pair
- */
+// Pairs the rows of two versions by what they are, wherever they stand.
+
+/** @import { Row, Texts } from "./values.js" */
 
 /**
- * Pairs every old line with what it became, in order. As many lines as possible
- * are paired with equal ones: the lists' longest common subsequence.
- * @param {string[]} before
- * @param {string[]} after
- * @returns {Pair[]}
+ * Tells one product, or one metadata name, from another.
+ * @param {Texts} cells
  */
-export function pairLines(before, after) {
-  const pairs = [];
-  let [b, a] = [0, 0];
-  // Pairing the equal lines at the start first keeps the table small, and most often empty.
-  while (b < before.length && before[b] === after[a]) pairs.push({ before: b++, after: a++ });
-  const common = commonLengths(before, after, b);
+export const subjectOf = (cells) => cells.sku || cells.name;
 
-  while (b < before.length || a < after.length) {
-    const bothLeft = b < before.length && a < after.length;
-    if (bothLeft && (before[b] === after[a] || common(b + 1, a + 1) === common(b, a))) pairs.push({ before: b++, after: a++ });
-    else if (a === after.length || bothLeft && common(b + 1, a) >= common(b, a + 1)) pairs.push({ before: b++ });
-    else pairs.push({ after: a++ });
+/** @param {Texts} cells */
+const whole = (cells) => JSON.stringify(cells);
+
+/** @param {Texts} cells */
+const subjectAndPrice = (cells) => JSON.stringify([subjectOf(cells), cells.unitPrice]);
+
+/**
+ * Maps each new row to the old one that it was. A row that was added is not in
+ * the map. Of several rows with one subject, the most alike are paired first.
+ * @param {Row[]} before
+ * @param {Row[]} after
+ */
+export function pairRows(before, after) {
+  /** @type {Map<Row, Row>} */
+  const origins = new Map();
+  const [old, now] = [[...before], [...after]];
+  // Equal rows at the end are paired first, so that removing one of two equal rows does not seem to move the other.
+  while (old.length > 0 && now.length > 0 && whole(old[old.length - 1].cells) === whole(now[now.length - 1].cells)) {
+    origins.set(now.splice(-1)[0], old.splice(-1)[0]);
   }
-  return pairs;
-}
-
-/**
- * Returns a function that tells how many lines the lists have in common from two indexes on.
- * @param {string[]} before
- * @param {string[]} after
- * @param {number} start The least index that it is asked about.
- */
-function commonLengths(before, after, start) {
-  // Numbers compare much sooner than texts.
-  const numbers = new Map([...before, ...after].map((line, i) => [line, i]));
-  const [old, now] = [before, after].map((lines) => lines.slice(start).map((line) => numbers.get(line)));
-
-  const lengths = Array.from({ length: old.length + 1 }, () => new Uint16Array(now.length + 1));
-  for (let b = old.length - 1; b >= 0; b--) {
-    for (let a = now.length - 1; a >= 0; a--) {
-      lengths[b][a] = old[b] === now[a] ? lengths[b + 1][a + 1] + 1 : Math.max(lengths[b + 1][a], lengths[b][a + 1]);
+  const unpaired = new Set(old);
+  for (const identify of [whole, subjectAndPrice, subjectOf]) {
+    const candidates = Map.groupBy(unpaired, ({ cells }) => identify(cells));
+    for (const row of now.filter((row) => !origins.has(row))) {
+      const origin = candidates.get(identify(row.cells))?.shift();
+      if (!origin) continue;
+      origins.set(row, origin);
+      unpaired.delete(origin);
     }
   }
-  return (/** @type {number} */ b, /** @type {number} */ a) => lengths[b - start][a - start];
+  return origins;
 }

@@ -1,11 +1,11 @@
 // The API viewer. It has no token of its own: it acts as whoever the masthead names.
 
 import { byId, el, replace } from "./dom.js";
-import { randomHex } from "./http.js";
+import { newKey } from "./js/intention.js";
 import { caller, token } from "./session.js";
 import { askForToken, startSession, unknownToken, whoIsCalling } from "./signin.js";
 
-/** @typedef {{url: string, loadSpec?: boolean, body?: string, headers: Record<string, string>}} TriedRequest */
+/** @typedef {{url: string, loadSpec?: boolean, body?: string, headers: Record<string, string>, userFetch?: typeof fetchWithToken}} TriedRequest */
 /** @typedef {{status: number}} TriedResponse */
 
 /**
@@ -42,8 +42,9 @@ SwaggerUIBundle({
     // The document's paths begin at the root, but a proxy may serve them under a sub-path.
     const { pathname, search } = new URL(request.url, location.href);
     request.url = new URL(`.${pathname}${search}`, location.href).href;
-    if (request.body && !hasRequestId(request.body)) request.headers["Idempotency-Key"] ||= `docs:${randomHex(16)}`;
-    if (caller && token) request.headers.Authorization = `Bearer ${token}`;
+    if (request.body && !hasRequestId(request.body)) request.headers["Idempotency-Key"] ||= `docs:${newKey()}`;
+    // The viewer shows these headers in its Curl box, so the real token is put in only as the request leaves.
+    if (caller && token) Object.assign(request, { headers: { ...request.headers, Authorization: "Bearer YOUR_TOKEN" }, userFetch: fetchWithToken });
     return request;
   },
   responseInterceptor(response) {
@@ -51,6 +52,14 @@ SwaggerUIBundle({
     return response;
   },
 });
+
+/**
+ * @param {string} url
+ * @param {{headers: Record<string, string>}} request
+ */
+function fetchWithToken(url, request) {
+  return fetch(url, { ...request, headers: { ...request.headers, Authorization: `Bearer ${token}` } });
+}
 
 /** @param {string} body */
 function hasRequestId(body) {

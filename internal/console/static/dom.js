@@ -1,5 +1,3 @@
-import { isStrayPress } from "./press.js";
-
 /** @typedef {Node | string | false | undefined} Child */
 
 /**
@@ -34,10 +32,7 @@ export function replace(element, ...children) {
  */
 export function button(label, onPress, attributes = {}) {
   const element = el("button", { type: "button", class: "button", ...attributes }, label);
-  const drawnAt = performance.now();
-  element.addEventListener("click", () => {
-    if (!isStrayPress(drawnAt)) onPress();
-  });
+  element.addEventListener("click", () => onPress());
   return element;
 }
 
@@ -52,6 +47,17 @@ export function table(headings, rows) {
     el("thead", {}, el("tr", {}, ...columns.map(({ label, align }) => el("th", { scope: "col", class: align }, label)))),
     el("tbody", {}, ...rows.map((row) =>
       el("tr", {}, ...row.map((cell, i) => el("td", { class: columns[i].align, "data-label": columns[i].label }, cell))))));
+}
+
+/**
+ * A table without the columns that no row uses.
+ * @template Row
+ * @param {Row[]} rows
+ * @param {[heading: string, cell: (row: Row, index: number) => Child][]} columns
+ */
+export function sparseTable(rows, columns) {
+  const used = columns.map(([heading, cell]) => ({ heading, cells: rows.map(cell) })).filter(({ cells }) => cells.some(Boolean));
+  return table(used.map(({ heading }) => heading), rows.map((_, i) => used.map(({ cells }) => cells[i] || undefined)));
 }
 
 /**
@@ -97,25 +103,4 @@ export function byId(id) {
 /** @param {string} status */
 export function badge(status) {
   return el("span", { class: "badge", "data-status": status }, status);
-}
-
-const localTime = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
-const utcDay = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeZone: "UTC" });
-
-/** @param {string} instant */
-export function time(instant) {
-  return el("time", { datetime: instant, title: instant }, localTime.format(new Date(instant)));
-}
-
-/**
- * Shows an order's date in UTC, as the date filters and the export have it.
- * @param {string} instant
- */
-export function day(instant) {
-  return el("time", { datetime: instant, title: instant }, utcDay.format(new Date(instant)));
-}
-
-/** @param {unknown} error */
-export function messageOf(error) {
-  return error instanceof Error ? error.message : String(error);
 }

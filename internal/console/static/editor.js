@@ -3,66 +3,63 @@
 /** @import { Fields } from "./fields.js" */
 /** @import { Form } from "./form.js" */
 /** @import { Order } from "./types.js" */
-/** @import { Members, Values } from "./values.js" */
+/** @import { Row, Texts } from "./values.js" */
 /** @import { Work } from "./work.js" */
 import { valueChanges } from "./changes.js";
+import { toField } from "./dates.js";
 import { card, el } from "./dom.js";
-import { randomHex } from "./http.js";
-import { groupLabels } from "./labels.js";
-import { currencyDigits, digitsOf, formatAmount, lineTotal, parseAmount, sum } from "./money.js";
+import { newKey } from "./js/intention.js";
+import { groupLabels, shares } from "./labels.js";
+import { isZero } from "./money.js";
 import { totalsList } from "./parts.js";
 import { changesTable } from "./review.js";
-import { blankCells, changed, fieldMembers, filled, metadataOf, orderMembers, rowsOf, valuesOf } from "./values.js";
+import { blankCells, changed, fieldMembers, filled, metadataOf, orderMembers, pick, rowsOf, same, unlessEmpty, valuesOf } from "./values.js";
 
 /** @type {Form<undefined>} */
 export const createForm = {
-  name: "new", verb: "Create", scope: "write", buttonLabel: "Create draft",
+  step: "create", link: "New order", verb: "Create", scope: "write", buttonLabel: "Create draft", hasItems: true,
   isAllowed: () => true,
   initial() {
     // With an ID of its own, what is typed here can never become two orders.
-    const id = `${new Date().toISOString().slice(0, 10).replaceAll("-", "")}-${randomHex(4)}`;
+    const id = `${toField(new Date()).slice(0, 10).replaceAll("-", "")}-${newKey().slice(0, 8)}`;
     return { fields: { "/id": id, ...valuesOf({}).fields }, items: rowsOf([blankCells("items")]), metadata: [] };
   },
   sections: (fields) => contentSections(fields, "/id", "/currency", "/placedAt"),
-  summary: ({ values }) => [totalsOrHint(values)],
-  runningTotal: ({ values }) => runningTotal(values),
+  summary: () => [],
+  preview: (after) => [totalsList(after)],
   members({ base, values }) {
     const members = orderMembers(values);
-    return { ...members, id: members.id || base.fields["/id"], total: totalsOf(values)?.total };
+    return { ...members, id: members.id || base.fields["/id"] };
   },
 };
 
 /** @type {Form} */
 export const editForm = {
-  name: "edit", verb: "Edit", scope: "write", buttonLabel: "Save",
+  step: "edit", link: "Edit", verb: "Edit", scope: "write", buttonLabel: "Save", hasItems: true,
   isAllowed: (order) => order.status === "draft",
   initial(order) {
     const values = valuesOf(order);
-    // An amount that is just the lines' sum is left empty, so that it follows them.
-    for (const name of ["tax", "discount"]) {
-      const shares = sumOfShares(values, name);
-      if (shares !== 0n && shares === parseAmount(values.fields[`/${name}`])) values.fields[`/${name}`] = "";
-    }
+    // An amount that the lines share is left empty and not sent, so that the server has it follow them.
+    for (const name of shares.filter((name) => isShared(values.items, name))) values.fields[`/${name}`] = "";
     return values;
   },
   sections: (fields) => contentSections(fields, "/currency", "/placedAt"),
-  summary: (work, order) => [typedChanges(work), totalsOrHint(work.values, order)],
-  runningTotal: ({ values }, order) => runningTotal(values, order),
-  members({ base, values }, order) {
-    const typed = orderMembers(values);
-    const members = changed(orderMembers(base), typed);
-    // With new lines the server would work out these two itself. The total has it check what the person saw.
-    const amounts = members.items && { tax: typed.tax, discount: typed.discount };
-    return unlessEmpty(members) && { ...members, ...amounts, total: totalsOf(values, order)?.total };
-  },
+  check: staleAmounts,
+  summary: (work) => [typedChanges(work)],
+  preview: (after) => [totalsList(after)],
+  members: ({ base, values }) => unlessEmpty(changed(orderMembers(base), orderMembers(values))),
 };
 
 /** @type {Form} */
 export const amendForm = {
-  name: "amend", verb: "Amend", scope: "write", buttonLabel: "Save",
+  step: "amend", link: "Amend", verb: "Amend", scope: "write", buttonLabel: "Save",
   isAllowed: () => true,
-  initial: (order) => ({ ...valuesOf(order), items: [] }),
-  sections: (fields, { status }) => detailSections(fields, status === "draft" || status === "confirmed"),
+  initial(order) {
+    const { fields, metadata } = valuesOf(order);
+    const members = ["customer", "billingAddress", "note", ...isOpen(order) ? ["shippingAddress"] : []];
+    return { fields: pick(fields, (pointer) => members.includes(pointer.split("/")[1])), items: [], metadata };
+  },
+  sections: detailSections,
   summary: (work) => [typedChanges(work)],
   members({ base, values }) {
     const members = changed(fieldMembers(base.fields), fieldMembers(values.fields));
@@ -74,9 +71,9 @@ export const amendForm = {
   },
 };
 
-/** @param {Members} members */
-function unlessEmpty(members) {
-  return Object.keys(members).length > 0 ? members : undefined;
+/** @param {Order} order */
+export function isOpen({ status }) {
+  return status === "draft" || status === "confirmed";
 }
 
 /**
@@ -87,73 +84,54 @@ function contentSections(fields, ...firstFields) {
   return [
     card("Order", fields.grid(...firstFields)),
     card("Items", fields.editableRows("items")),
-    card("Charges", fields.grid("/shipping", "/tax", "/discount", "/includedTax")),
-    ...detailSections(fields, true),
+    card("Charges", fields.grid("/shipping", "/shippingTaxRate", "/tax", "/includedTax", "/discount")),
+    ...detailSections(fields),
   ];
 }
 
-/**
- * @param {Fields} fields
- * @param {boolean} withShippingAddress
- */
-function detailSections(fields, withShippingAddress) {
+/** @param {Fields} fields */
+function detailSections(fields) {
   return [
-    ...Object.entries(groupLabels).map(([member, title]) => (member !== "shippingAddress" || withShippingAddress) && card(title, fields.group(member))),
+    ...Object.entries(groupLabels).map(([member, title]) => fields.has(`/${member}/name`) && card(title, fields.group(member))),
     card("Note and metadata", fields.field("/note"), fields.editableRows("metadata")),
   ];
 }
 
 /** @param {Work} work */
-function typedChanges({ base, values }) {
+export function typedChanges({ base, values }) {
   return changesTable(valueChanges(base, values), "Now", "After saving") || el("p", { class: "muted" }, "You have changed nothing yet.");
 }
 
 /**
- * @param {Values} values
- * @param {string} name "tax" or "discount".
+ * @param {Row[]} items
+ * @param {string} name
  */
-function sumOfShares({ items }, name) {
-  return sum(items.map(({ cells }) => parseAmount(cells[name])));
+function isShared(items, name) {
+  return items.some(({ cells }) => cells[name].trim() !== "");
 }
 
 /**
- * Prices what is typed, as the server will. It returns undefined while some of it cannot be read.
- * @param {Values} values
- * @param {Order} [order]
+ * Asks for each tax or discount that was worked out for other quantities or prices. An edit would keep it as it is.
+ * @param {Work} work
  */
-function totalsOf(values, order) {
-  const { fields } = values;
-  const currency = fields["/currency"].trim().toUpperCase();
-  // An order keeps its digits even if its currency has been retired.
-  const digits = currency === order?.currency ? digitsOf(order.total) : currencyDigits[currency];
-  if (digits === undefined) return undefined;
-
-  const subtotal = sum(filled(values.items).map(({ cells }) => lineTotal(cells.quantity, cells.unitPrice, digits)));
-  const [shipping, tax, discount] = ["shipping", "tax", "discount"].map((name) =>
-    name === "shipping" || fields[`/${name}`].trim() ? parseAmount(fields[`/${name}`]) : sumOfShares(values, name));
-  if (subtotal === undefined || shipping === undefined || tax === undefined || discount === undefined) return undefined;
-  /** @param {bigint} amount */
-  const unlessZero = (amount) => amount === 0n ? undefined : formatAmount(amount, digits);
-  return {
-    currency, subtotal: formatAmount(subtotal, digits), shipping: unlessZero(shipping), tax: unlessZero(tax), discount: unlessZero(discount),
-    total: formatAmount(subtotal + shipping + tax - discount, digits),
+function staleAmounts({ base, values, typedIn }) {
+  /** @type {Texts} */
+  const faults = {};
+  /** @type {(name: string, was: string, now: string, cause: string) => void} */
+  const askIfUntouched = (name, was, now, cause) => {
+    if (now === was && !isZero(now) && !typedIn.includes(name)) faults[name] = `${cause} Type the new amount, or type ${now} again if it stays.`;
   };
-}
+  /** @param {Row} row */
+  const basis = ({ cells }) => [cells.quantity.trim(), cells.unitPrice.trim()];
 
-/**
- * @param {Values} values
- * @param {Order} [order]
- */
-function totalsOrHint(values, order) {
-  const totals = totalsOf(values, order);
-  return totals ? totalsList(totals) : el("p", { class: "muted" }, "The total shows once the currency, the quantities and the amounts can be read.");
-}
-
-/**
- * @param {Values} values
- * @param {Order} [order]
- */
-function runningTotal(values, order) {
-  const totals = totalsOf(values, order);
-  return el("p", {}, "Total ", el("strong", { id: "running-total" }, totals ? `${totals.total} ${totals.currency}` : "–"));
+  const items = filled(values.items);
+  for (const row of items.filter((row) => base.items[row.key] && !same(basis(row), basis(base.items[row.key])))) {
+    for (const name of shares) askIfUntouched(`/items/${row.key}/${name}`, base.items[row.key].cells[name], row.cells[name], "The line's quantity or price has changed.");
+  }
+  if (!same(items.map(basis), base.items.map(basis))) {
+    for (const name of shares.filter((name) => !isShared(items, name))) {
+      askIfUntouched(`/${name}`, base.fields[`/${name}`], values.fields[`/${name}`], "The lines have changed.");
+    }
+  }
+  return faults;
 }

@@ -1,10 +1,10 @@
 /** @import { Child } from "./dom.js" */
-/** @import { Row, Texts } from "./values.js" */
+/** @import { Texts } from "./values.js" */
 /** @import { Work } from "./work.js" */
 import { button, el, replace } from "./dom.js";
-import { namesUnder, rowNouns, specOf } from "./labels.js";
+import { rowNoun } from "./faults.js";
+import { namesUnder, specOf } from "./labels.js";
 import { blankCells } from "./values.js";
-import { rowOf } from "./work.js";
 
 const rowsPerPage = 25;
 
@@ -13,7 +13,7 @@ export class Fields {
   #work;
   #onChange;
 
-  /** @type {Map<string, (index: number) => void>} Draws the page that holds a row. */
+  /** @type {Map<string, (key: number) => void>} By member, draws the page that holds a row. */
   #drawPage = new Map();
 
   /**
@@ -23,6 +23,11 @@ export class Fields {
   constructor(work, onChange) {
     this.#work = work;
     this.#onChange = onChange;
+  }
+
+  /** @param {string} pointer */
+  has(pointer) {
+    return pointer in this.#work.values.fields;
   }
 
   /** @param {string[]} pointers */
@@ -35,30 +40,23 @@ export class Fields {
     return this.grid(...namesUnder(`/${member}`).map((name) => `/${member}/${name}`));
   }
 
-  /** @param {string} pointer */
-  field(pointer) {
-    return this.#input(pointer, this.#work.values.fields, pointer);
-  }
-
   /**
-   * @param {"items" | "metadata"} member
-   * @param {Row} row
-   * @param {string} column
+   * @param {string} pointer
+   * @param {string} [hint] Shown in place of the field's usual one.
    */
-  cell(member, row, column) {
-    return this.#input(`/${member}/${row.key}/${column}`, row.cells, column);
+  field(pointer, hint) {
+    const field = this.#input(pointer, this.#work.values.fields, pointer, hint);
+    if (!pointer.startsWith("/lines/")) field.append(...this.#faults((name) => name === pointer));
+    return field;
   }
 
   /**
    * Types for the person.
-   * @param {Texts} texts By field: a line's quantity, or one that is in no row.
+   * @param {Texts} texts By field.
    */
   fill(texts) {
-    const { values } = this.#work;
     for (const [name, text] of Object.entries(texts)) {
-      const { index } = rowOf(name, values);
-      if (index < 0) values.fields[name] = text;
-      else values.items[index].cells.quantity = text;
+      this.#work.values.fields[name] = text;
       const input = inputNamed(name);
       if (input) input.value = text;
       this.#clearFault(name);
@@ -71,36 +69,19 @@ export class Fields {
    * @param {string} name
    */
   reveal(name) {
-    const { member, index } = rowOf(name, this.#work.values);
-    if (index >= 0) this.#drawPage.get(member)?.(index);
+    const [, member, key] = name.split("/");
+    this.#drawPage.get(member)?.(Number(key));
     inputNamed(name)?.focus();
   }
 
   /**
-   * Shows rows a page at a time, so that a long order stays quick.
-   * @param {"items" | "metadata"} member
-   * @param {(row: Row, index: number) => Child[]} drawRow
-   * @param {Child} action
+   * A row for each of the order's own lines.
+   * @param {number} count
+   * @param {(index: number) => Child[]} drawRow
+   * @param {Child} [action]
    */
-  pagedRows(member, drawRow, action) {
-    const rows = this.#work.values[member];
-    const [page, pager] = [el("div", { class: "page" }), el("select")];
-    const pagerLabel = el("label", { class: "pager" }, "Showing", pager);
-    /** @param {number} index */
-    const draw = (index) => {
-      const start = Math.max(0, index - index % rowsPerPage);
-      replace(page, ...rows.slice(start, start + rowsPerPage).map((row, i) =>
-        el("div", { class: "row", role: "group", "aria-label": `${rowNouns[member]} ${start + i + 1}` },
-          el("span", { class: "index muted", "aria-hidden": "true" }, String(start + i + 1)), ...drawRow(row, start + i))));
-      const starts = rows.map((_, i) => i).filter((i) => i % rowsPerPage === 0);
-      replace(pager, ...starts.map((first) =>
-        el("option", { value: String(first), selected: first === start }, `${first + 1} to ${Math.min(first + rowsPerPage, rows.length)} of ${rows.length}`)));
-      pagerLabel.hidden = starts.length < 2;
-    };
-    pager.addEventListener("change", () => draw(Number(pager.value)));
-    this.#drawPage.set(member, draw);
-    draw(0);
-    return el("div", { class: `rows ${member}`, tabindex: "-1" }, page, el("div", { class: "actions" }, action, pagerLabel));
+  lineRows(count, drawRow, action) {
+    return this.#pagedRows("lines", () => [...Array(count).keys()], drawRow, action);
   }
 
   /**
@@ -109,12 +90,12 @@ export class Fields {
    */
   editableRows(member) {
     const rows = this.#work.values[member];
-    const noun = rowNouns[member].toLowerCase();
+    const noun = rowNoun(member, this.#work.values).toLowerCase();
     const columns = namesUnder(`/${member}/*`);
     /** @param {number} index */
     const show = (index) => {
       this.#changed();
-      this.#drawPage.get(member)?.(index);
+      this.#drawPage.get(member)?.(rows[index]?.key);
       (inputNamed(`/${member}/${rows[index]?.key}/${columns[0]}`) ?? container).focus();
     };
     const add = () => {
@@ -127,34 +108,72 @@ export class Fields {
       for (const column of columns) this.#clearFault(`/${member}/${key}/${column}`);
       show(Math.min(index, rows.length - 1));
     };
-    const container = this.pagedRows(member, (row, index) => [
-      ...columns.map((column) => this.cell(member, row, column)),
+    const container = this.#pagedRows(member, () => rows.map(({ key }) => key), (index) => [
+      ...columns.map((column) => this.#input(`/${member}/${rows[index].key}/${column}`, rows[index].cells, column)),
       button("Remove", () => remove(index), { "aria-label": `Remove ${noun} ${index + 1}` }),
     ], button(`Add ${noun}`, add));
     return container;
   }
 
   /**
+   * Shows rows a page at a time, so that a long order stays quick.
+   * @param {string} member
+   * @param {() => number[]} currentKeys
+   * @param {(index: number) => Child[]} drawRow
+   * @param {Child} action
+   */
+  #pagedRows(member, currentKeys, drawRow, action) {
+    const [page, pager] = [el("div", { class: "page" }), el("select")];
+    const pagerLabel = el("label", { class: "pager" }, "Showing", pager);
+    const noun = rowNoun(member, this.#work.values);
+    /** @param {number} index */
+    const draw = (index) => {
+      const keys = currentKeys();
+      const start = Math.max(0, index - index % rowsPerPage);
+      replace(page, ...keys.slice(start, start + rowsPerPage).map((key, i) =>
+        el("div", { class: "row", role: "group", "aria-label": `${noun} ${start + i + 1}` },
+          el("span", { class: "index muted", "aria-hidden": "true" }, String(start + i + 1)), ...drawRow(start + i),
+          // A row's fields are too narrow to hold their faults.
+          ...this.#faults((name) => name.startsWith(`/${member}/${key}/`)))));
+      const starts = [...keys.keys()].filter((i) => i % rowsPerPage === 0);
+      replace(pager, ...starts.map((first) =>
+        el("option", { value: String(first), selected: first === start }, `${first + 1} to ${Math.min(first + rowsPerPage, keys.length)} of ${keys.length}`)));
+      pagerLabel.hidden = starts.length < 2;
+    };
+    pager.addEventListener("change", () => draw(Number(pager.value)));
+    this.#drawPage.set(member, (key) => draw(currentKeys().indexOf(key)));
+    draw(0);
+    return el("div", { class: `rows ${member}`, tabindex: "-1" }, page, el("div", { class: "actions" }, action, pagerLabel));
+  }
+
+  /**
    * @param {string} name
    * @param {Texts} holder
    * @param {string} property Where in holder the text is.
+   * @param {string} [hint]
    */
-  #input(name, holder, property) {
-    const { label, kind, hint } = specOf(name) ?? {};
-    const fault = this.#work.faults[name];
+  #input(name, holder, property, hint = specOf(name)?.hint) {
+    const { label, kind } = specOf(name) ?? {};
+    const { faults, typedIn } = this.#work;
     // An <input> would drop a line break from text that has one.
     const input = el(kind === "long" || /[\r\n]/.test(holder[property]) ? "textarea" : "input", {
       id: `field${name}`, name, placeholder: hint, autocomplete: "off",
-      inputmode: kind === "amount" ? "decimal" : kind === "quantity" && "numeric",
-      "aria-invalid": fault && "true", "aria-describedby": fault && `fault${name}`,
+      inputmode: kind === "amount" || kind === "rate" ? "decimal" : kind === "quantity" && "numeric",
+      "aria-invalid": faults[name] && "true", "aria-describedby": faults[name] && `fault${name}`,
     });
     input.value = holder[property];
     input.addEventListener("input", () => {
       holder[property] = input.value;
+      if (!typedIn.includes(name)) typedIn.push(name);
       this.#clearFault(name);
       this.#changed();
     });
-    return el("div", { class: "field" }, el("label", { for: input.id }, label), input, fault && el("p", { id: `fault${name}`, class: "fault" }, fault));
+    return el("div", { class: "field" }, el("label", { for: input.id }, label), input);
+  }
+
+  /** @param {(name: string) => boolean} isWanted */
+  #faults(isWanted) {
+    return Object.entries(this.#work.faults).filter(([name]) => isWanted(name)).map(([name, fault]) => el("p", { id: `fault${name}`, class: "fault" }, fault));
   }
 
   /** @param {string} name */

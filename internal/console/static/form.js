@@ -1,37 +1,43 @@
 // The page of a form. It keeps what is typed, asks for a review if the order has
 // changed, lists what is wrong, and sends only when its one button is pressed.
 
+/** @import { Write } from "./api.js" */
 /** @import { Child } from "./dom.js" */
+/** @import { Preview } from "./preview.js" */
 /** @import { Order } from "./types.js" */
-/** @import { Members, Values } from "./values.js" */
+/** @import { Members, Texts, Values } from "./values.js" */
 /** @import { Work } from "./work.js" */
-import { orderPath, readOrder } from "./api.js";
 import { button, byId, callout, card, el, replace } from "./dom.js";
+import { check, labelOf } from "./faults.js";
 import { Fields } from "./fields.js";
 import { pending } from "./intention.js";
 import { specOf } from "./labels.js";
-import { merge } from "./merge.js";
 import { announce, submit } from "./notice.js";
 import { lockedHint, orderHeading } from "./parts.js";
-import { lastSeen, reviewPanel } from "./review.js";
+import { askForPreview, blockedBy } from "./preview.js";
+import { rebase } from "./rebase.js";
+import { isSameVersion, lastSeen } from "./review.js";
 import { draw, lastListRoute, moveTo, orderRoute } from "./router.js";
 import { hasScope } from "./session.js";
-import { same } from "./values.js";
-import { check, labelOf, workSlot } from "./work.js";
+import { hasChanges, hasFaults, workSlot } from "./work.js";
 
 /**
  * @template {Order | undefined} [O=Order] The form for a new order has none.
  * @typedef {object} Form
- * @property {string} name The last part of its route and, for most, of its path in the API.
- * @property {string} verb
+ * @property {string} step Its name in the API, and the end of its route.
+ * @property {string} link What the order's page calls it.
+ * @property {string} verb Comes before "order 1042".
  * @property {string} scope
  * @property {string} buttonLabel
  * @property {boolean} [isFinal] It cannot be undone.
+ * @property {boolean} [hasItems] Lines can be typed in it.
+ * @property {boolean} [waitsForPreview] Its button is disabled until the person can see the preview.
  * @property {(order: O) => boolean | Promise<boolean>} isAllowed
  * @property {(order: O) => Values} initial
  * @property {(fields: Fields, order: O) => Child[]} sections
+ * @property {(work: Work, order: O) => Texts} [check] Finds the faults that only this form can have.
  * @property {(work: Work, order: O) => Child[]} summary What the button will do. It is drawn again after each change.
- * @property {(work: Work, order: O) => Child} [runningTotal]
+ * @property {(after: Order, order: O) => Child[]} [preview] Shows the order as the server says that the button would leave it.
  * @property {(work: Work, order: O) => Members | undefined} members Undefined if there is nothing to send.
  */
 
@@ -41,10 +47,9 @@ const maxFaultsListed = 20;
  * @template {Order | undefined} O
  * @param {string} route
  * @param {Form<O>} form
- * @param {string} [id]
+ * @param {O} order
  */
-export async function formView(route, form, id) {
-  const order = /** @type {O} */ (id === undefined ? undefined : await readOrder(id));
+export async function formView(route, form, order) {
   const home = order ? orderRoute(order.id) : lastListRoute();
   const page = el("div", { class: "stack" },
     el("a", { href: home, class: "back" }, order ? "← The order" : "← All orders"),
@@ -55,19 +60,22 @@ export async function formView(route, form, id) {
   }
 
   const fresh = form.initial(order);
-  const kept = workSlot(route).get();
-  const work = kept && (hasChanges(kept) || hasFaults(kept))
-    ? kept
-    : { revision: order ? lastSeen(order) : 0, base: fresh, values: structuredClone(fresh), faults: {} };
+  const stored = storedWork(route) ?? { reviewed: order && lastSeen(order), erasedAt: order?.erasedAt, base: fresh, values: structuredClone(fresh), typedIn: [], faults: {} };
+  const { work, review } = order && stored.reviewed && !isSameVersion(stored.reviewed, order)
+    ? await rebase(route, stored, stored.reviewed, { order, fresh, hasItems: form.hasItems })
+    : { work: stored, review: undefined };
   const isAllowed = await form.isAllowed(order);
-  const review = order && order.revision !== work.revision && await mergeReview(route, work, fresh, order);
+  const canSend = isAllowed && !review;
   const holdsEarlierChanges = hasChanges(work) && !hasFaults(work) && !review && pending()?.route !== route;
 
-  const [faults, summary, runningTotal] = [el("div", { id: "faults", tabindex: "-1" }), el("div", { id: "summary", class: "stack" }), el("div", { class: "sticky" })];
+  const [faults, summary] = [el("div", { id: "faults", tabindex: "-1" }), el("div", { id: "summary", class: "stack" })];
+  const sendButton = el("fieldset", {},
+    button(form.buttonLabel, () => save(route, form, work, order), { class: `button ${form.isFinal ? "danger" : "primary"}`, "data-writes": true }));
+  const preview = canSend && form.preview ? livePreview(form, work, order, sendButton) : undefined;
   const drawLiveParts = () => {
     replace(faults, faultList(work, fields));
-    replace(summary, ...form.summary(work, order));
-    replace(runningTotal, form.runningTotal?.(work, order));
+    replace(summary, ...isAllowed ? form.summary(work, order) : []);
+    void preview?.refresh();
   };
   const fields = new Fields(work, () => {
     workSlot(route).set(work);
@@ -75,41 +83,76 @@ export async function formView(route, form, id) {
   });
   drawLiveParts();
 
-  const sendButton = button(form.buttonLabel, () => save(route, form, work, order), { class: `button ${form.isFinal ? "danger" : "primary"}`, "data-writes": true });
   const leaveLabel = Object.keys(fresh.fields).length > 0 ? "Discard" : "Go back";
   // This is no <form>, which Enter in any field would submit.
   page.append(el("fieldset", { class: "form stack" },
     review,
-    !isAllowed && callout("bad", `This order is ${order?.status}, so this step is not allowed`),
+    !isAllowed && callout("bad", "As the order now stands, this step is not allowed"),
     holdsEarlierChanges && callout("doubt", "This form holds changes that you made earlier", el("p", {}, "They have not been saved. Check them before you go on, or press Discard.")),
     faults,
-    el("div", { class: "stack" }, ...form.sections(fields, order), runningTotal),
-    card(form.isFinal ? "This cannot be undone" : "Check and save", summary,
+    el("fieldset", { class: "sections stack", disabled: !canSend }, ...form.sections(fields, order), form.hasItems && preview?.runningTotal),
+    card(form.isFinal ? "This cannot be undone" : "Check and save", summary, preview?.panel,
       review && el("p", {}, el("strong", {}, "First review the changes at the top of the page.")),
-      el("div", { class: "actions" }, isAllowed && !review && sendButton, button(leaveLabel, () => discard(route, work, home))),
+      el("div", { class: "actions" }, canSend && sendButton, button(leaveLabel, () => discard(route, work, home))),
       lockedHint())));
   return page;
 }
 
-/** @param {Work} work */
-const hasChanges = (work) => !same(work.values, work.base);
-
-/** @param {Work} work */
-const hasFaults = (work) => Object.keys(work.faults).length > 0;
+/** @param {string} route */
+function storedWork(route) {
+  const work = workSlot(route).get();
+  return work && (hasChanges(work) || hasFaults(work)) ? work : undefined;
+}
 
 /**
- * @param {string} route
+ * @template {Order | undefined} O
+ * @param {Form<O>} form
  * @param {Work} work
- * @param {Values} current
- * @param {Order} order
+ * @param {O} order
+ * @param {HTMLFieldSetElement} sendButton
  */
-function mergeReview(route, work, current, order) {
-  const merged = () => merge(work.base, work.values, current);
-  const { clashes } = merged();
-  return reviewPanel(work.revision, order,
-    () => workSlot(route).set({ revision: order.revision, base: current, values: merged().values, faults: {} }),
-    hasChanges(work) && el("p", {}, "What you typed is kept, along with these changes. Nothing is sent until you press the button at the end of the form."),
-    clashes.length > 0 && el("p", {}, el("strong", {}, `You changed these too, and yours will stand: ${clashes.join("; ")}.`)));
+function livePreview(form, work, order, sendButton) {
+  const [panel, total] = [el("div", { id: "preview", class: "stack" }), el("strong", { id: "running-total" }, "–")];
+  let latest = new AbortController();
+  async function refresh() {
+    latest.abort();
+    const { signal } = latest = new AbortController();
+    panel.ariaBusy = total.ariaBusy = "true";
+    sendButton.disabled = Boolean(form.waitsForPreview);
+
+    const write = writeOf(form, work, order);
+    /** @type {Preview} */
+    const { after, obstacle, failed } = blockedBy(faultsIn(form, work, order), work.values) ?? (write ? await askForPreview(write, work.values, signal) : { after: order });
+    if (signal.aborted) return;
+    replace(panel, obstacle, ...after && form.preview?.(after, order) || []);
+    replace(total, after ? `${after.total} ${after.currency}` : "–");
+    panel.ariaBusy = total.ariaBusy = null;
+    sendButton.disabled = Boolean(form.waitsForPreview && failed);
+  }
+  return { panel, runningTotal: el("p", { class: "sticky" }, "Total ", total), refresh };
+}
+
+/**
+ * @template {Order | undefined} O
+ * @param {Form<O>} form
+ * @param {Work} work
+ * @param {O} order
+ */
+function faultsIn(form, work, order) {
+  const faults = check(work.values);
+  return Object.keys(faults).length > 0 ? faults : form.check?.(work, order) ?? {};
+}
+
+/**
+ * @template {Order | undefined} O
+ * @param {Form<O>} form
+ * @param {Work} work
+ * @param {O} order
+ * @returns {Write | undefined}
+ */
+function writeOf(form, work, order) {
+  const members = form.members(work, order);
+  return members && { step: form.step, reviewed: order && work.reviewed && { id: order.id, ...work.reviewed }, members };
 }
 
 /**
@@ -133,25 +176,19 @@ function faultList({ faults, values }, fields) {
  * @param {O} order
  */
 function save(route, form, work, order) {
-  work.faults = check(work.values);
+  work.faults = faultsIn(form, work, order);
   workSlot(route).set(work);
+  const write = writeOf(form, work, order);
+  const orderId = order?.id ?? String(write?.members.id);
   if (hasFaults(work)) {
     replace(byId("notice"));
     void draw();
-    return;
-  }
-  const members = form.members(work, order);
-  if (!order) {
-    const orderId = String(members?.id);
-    submit({ request: { method: "POST", path: "api/orders", body: JSON.stringify(members) }, orderId, label: `Create order ${orderId}`, route });
-  } else if (members) {
-    const [method, path] = form.name === "edit" ? ["PATCH", orderPath(order.id)] : ["POST", `${orderPath(order.id)}/${form.name}`];
-    const body = JSON.stringify({ expectedRevision: work.revision, ...members });
-    submit({ request: { method, path, body }, orderId: order.id, label: `${form.verb} order ${order.id}`, route });
+  } else if (write) {
+    void submit({ label: `${form.verb} order ${orderId}`, route, scope: form.scope, orderId, erasedAt: order?.erasedAt }, write);
   } else {
     workSlot(route).clear();
     announce(callout("plain", "There was nothing to save"));
-    void moveTo(orderRoute(order.id));
+    moveTo(orderRoute(orderId));
   }
 }
 
@@ -161,13 +198,14 @@ function save(route, form, work, order) {
  * @param {string} home
  */
 function discard(route, work, home) {
+  const discarded = storedWork(route) ?? work;
   workSlot(route).clear();
   const undo = () => {
-    workSlot(route).set(work);
+    workSlot(route).set(discarded);
     location.hash = route;
   };
   // The notice of a pending intention must stay, as it holds the way to settle it.
   if (!pending()) replace(byId("notice"));
-  if (hasChanges(work)) byId("notice").append(callout("plain", "What you typed was discarded", el("div", { class: "actions" }, button("Undo", undo))));
-  void moveTo(home);
+  if (hasChanges(discarded)) byId("notice").append(callout("plain", "What you typed was discarded", el("div", { class: "actions" }, button("Undo", undo))));
+  moveTo(home);
 }

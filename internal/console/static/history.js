@@ -1,8 +1,10 @@
 /** @import { Order, OrderEvent } from "./types.js" */
-import { readEvents, readRevision } from "./api.js";
+import { findOrder, readEvents } from "./api.js";
 import { orderChanges } from "./changes.js";
-import { button, card, el, messageOf, replace, time } from "./dom.js";
+import { time } from "./dates.js";
+import { button, card, el, replace } from "./dom.js";
 import { changesTable } from "./review.js";
+import { messageOf } from "./wording.js";
 
 /** Each step costs a read of a whole revision, so they come a few at a time. */
 const stepsAtOnce = 10;
@@ -15,36 +17,46 @@ const stepsAtOnce = 10;
 export function historyCard(order) {
   const [list, footer] = [el("ol", { id: "history", tabindex: "-1" }), el("div", { class: "actions" })];
 
-  /** @param {number} newest */
-  async function load(newest) {
-    const oldest = Math.max(1, newest - stepsAtOnce + 1);
-    /** @param {number} revision */
-    const loadAgain = (revision) => () => {
+  /** @type {OrderEvent[] | undefined} Those that are not shown yet, the oldest first. */
+  let events;
+
+  async function load() {
+    const loadAgain = () => {
       list.focus({ preventScroll: true });
-      void load(revision);
+      void load();
     };
     replace(footer, el("p", { class: "muted" }, "Loading…"));
     try {
-      list.append(...await steps(order, oldest, newest));
-      replace(footer, oldest > 1 && button("Show earlier steps", loadAgain(oldest - 1)));
+      events ??= (await readEvents({ orderId: order.id })).filter(({ revision }) => revision <= order.revision);
+      list.append(...await newestSteps(order, events));
+      events = events.slice(0, -stepsAtOnce);
+      replace(footer, events.length > 0 && button("Show earlier steps", loadAgain));
     } catch (error) {
-      replace(footer, el("p", { class: "fault" }, `The history could not be read. ${messageOf(error)}`), button("Try again", loadAgain(newest)));
+      replace(footer, el("p", { class: "fault" }, `The history could not be read. ${messageOf(error)}`), button("Try again", loadAgain));
     }
   }
-  void load(order.revision);
+  void load();
   return card("History", list, footer);
 }
 
 /**
+ * Revisions skip after a restore, so each step is compared with that of the event before it.
  * @param {Order} order
- * @param {number} oldest
- * @param {number} newest
+ * @param {OrderEvent[]} events
  */
-async function steps(order, oldest, newest) {
-  const events = (await readEvents({ orderId: order.id })).filter(({ revision }) => revision >= oldest && revision <= newest);
-  const numbers = [oldest - 1, ...events.map(({ revision }) => revision)];
-  const revisions = await Promise.all(numbers.map((n) => n === order.revision ? order : n > 0 ? readRevision(order.id, n) : undefined));
-  return events.map((event, i) => step(event, revisions[i], revisions[i + 1])).reverse();
+async function newestSteps(order, events) {
+  const shown = events.slice(-stepsAtOnce);
+  const revisions = await Promise.all([events.at(-stepsAtOnce - 1), ...shown].map((event) =>
+    event?.revision === order.revision ? order : event && findOrder(order.id, event.revision)));
+  return shown.map((event, i) => step(event, revisions[i], revisions[i + 1])).reverse();
+}
+
+/**
+ * Says what an event was, such as "payment reversed".
+ * @param {string} type
+ */
+export function eventName(type) {
+  return type.replace("order.", "").replaceAll("_", " ");
 }
 
 /**
@@ -52,10 +64,10 @@ async function steps(order, oldest, newest) {
  * @param {Order | undefined} before
  * @param {Order | undefined} after
  */
-function step({ revision, type, actor, at, idempotencyKey, correlationId }, before, after) {
+function step({ revision, type, actor, at, occurredAt, idempotencyKey, correlationId }, before, after) {
   return el("li", {},
     el("div", { class: "heading" },
-      el("p", {}, el("strong", {}, `${revision}. ${type.replace("order.", "")}`), actor && ` by ${actor}`),
+      el("p", {}, el("strong", {}, `${revision}. ${eventName(type)}`), actor && ` by ${actor}`, occurredAt && ", dated ", occurredAt && time(occurredAt)),
       el("p", { class: "muted" }, time(at))),
     revision > 1 && (before && after
       ? changesTable(orderChanges(before, after), "Was", "Became")

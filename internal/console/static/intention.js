@@ -1,58 +1,55 @@
-// How a client writes safely:
-//
-// 1. Make one key for one intention, when the person acts.
-// 2. Store the key with the exact request before sending it.
-// 3. Until an answer is final, only two things may happen: the same request is
-//    sent again, or its key is voided.
-// 4. Keys expire, and events do not. Before saying that an intention in doubt
-//    took no effect, look for its key in the order's history.
-// 5. After a final answer, forget the key. Whatever comes next is a new intention.
+// The one write that has no final answer yet. The client knows how to send it
+// again and how to give it up. This keeps it across a reload, and names its outcome.
 
-/** @import { Answer, ApiRequest } from "./http.js" */
-/** @import { Body } from "./types.js" */
-import { call, readEvents } from "./api.js";
-import { randomHex } from "./http.js";
+/** @import { Write } from "./api.js" */
+/** @import { Intention as Request, Onceward } from "./js/onceward.js" */
+/** @import { Order, Version } from "./types.js" */
+import { call, readEvents, sendWrite } from "./api.js";
+import { newKey } from "./js/intention.js";
+import { OutcomeUnknown, Refused } from "./js/onceward.js";
 import { Slot } from "./storage.js";
+import { messageOf } from "./wording.js";
 
 /**
- * @typedef {object} Intention
- * @property {string} key
- * @property {ApiRequest} request
- * @property {string} orderId A create has one too, so that its order can always be found.
+ * @typedef {object} Purpose
  * @property {string} label What the person asked for, such as "Confirm order 1042".
  * @property {string} route Where they were.
+ * @property {string} scope What a token needs to send it.
+ * @property {string} orderId A create has one too, so that its order can always be found.
+ * @property {string} [erasedAt] The order's last erasure before it.
  */
 
+/** @typedef {Purpose & {key: string, request: Omit<Request, "key">}} Intention */
+
 /**
- * @typedef {{kind: "done" | "replayed" | "earlier", revision: number}} Effect "earlier" was learnt without a replay.
- * @typedef {Effect | {kind: "voided" | "refused" | "unknown", body: Body}} Outcome
+ * "earlier" took effect in an attempt whose answer was lost. "duplicate" had a reference that another request recorded.
+ * @typedef {{kind: "done" | "replayed" | "earlier", made: Version} | {kind: "voided" | "duplicate"}
+ *   | {kind: "refused", refusal: Refused} | {kind: "unknown" | "unsent", why: string}} Outcome
  */
 
 /** @returns {Slot<Intention>} */
-const slot = () => new Slot("intention");
+export const intentionSlot = () => new Slot("intention");
 
 /** Returns the owner's intention that has no final answer yet, even from before a reload. */
 export function pending() {
-  return slot().get();
+  return intentionSlot().get();
 }
 
 /**
- * Gives an intention its key and stores it. It returns undefined if the browser has no room.
- * @param {Omit<Intention, "key">} details
+ * Makes the first attempt. The intention is pending as soon as this returns, unless it could not be stored.
+ * @param {Purpose} purpose
+ * @param {Write} write
  */
-export function begin(details) {
-  const intention = { ...details, key: `console:${randomHex(16)}` };
-  if (slot().set(intention)) return intention;
-  slot().clear();
-  return undefined;
-}
-
-/**
- * Makes the first attempt.
- * @param {Intention} intention
- */
-export async function send({ request, key }) {
-  return conclude(outcomeOf(await call({ ...request, key })));
+export async function send(purpose, write) {
+  /** @param {Request} intention */
+  const beforeSend = ({ key, ...request }) => {
+    if (intentionSlot().set({ ...purpose, key, request })) return;
+    intentionSlot().clear();
+    throw new Error("The browser has no room to keep the request, so it could not be retried safely.");
+  };
+  const key = `console:${newKey()}`;
+  const outcome = await attempt((shop, onReplay) => sendWrite(shop, write, { key, beforeSend, onReplay }));
+  return outcome.kind === "replayed" && write.members.reference ? checkHistory({ orderId: purpose.orderId, key }, { kind: "duplicate" }) : outcome;
 }
 
 /**
@@ -60,10 +57,8 @@ export async function send({ request, key }) {
  * @param {Intention} intention
  */
 export async function retry(intention) {
-  const answer = await call({ ...intention.request, key: intention.key });
-  // These two come before the key is looked at, so they say nothing of an earlier attempt.
-  if (answer.status === 401 || answer.status === 403) return conclude({ kind: "unknown", body: answer.body });
-  return conclude(await checkHistory(intention, outcomeOf(answer)));
+  const { request, key } = intention;
+  return settle(intention, await attempt((shop, onReplay) => shop.resume({ ...request, key }, { onReplay })), "replayed");
 }
 
 /**
@@ -71,40 +66,53 @@ export async function retry(intention) {
  * @param {Intention} intention
  */
 export async function giveUp(intention) {
-  const { status, body } = await call({ method: "POST", path: `api/requests/${encodeURIComponent(intention.key)}/void` });
-  const order = body.request?.response?.body.order;
-  if (body.error === "request_completed" && order) return conclude({ kind: "earlier", revision: order.revision });
-  return conclude(await checkHistory(intention, { kind: status === 200 ? "voided" : "unknown", body }));
+  const { request, key } = intention;
+  return settle(intention, await attempt((shop, onReplay) => shop.giveUp({ ...request, key }, { onReplay })), "earlier");
 }
 
 /**
- * @param {Answer} answer
- * @returns {Outcome}
- */
-function outcomeOf({ status, replayed, body }) {
-  if ((status === 200 || status === 201) && body.order) return { kind: replayed ? "replayed" : "done", revision: body.order.revision };
-  if (body.retryable !== false) return { kind: "unknown", body };
-  return { kind: body.error === "request_voided" ? "voided" : "refused", body };
-}
-
-/**
- * Corrects a void or a refusal that came only because the key had expired.
- * @param {Intention} intention
- * @param {Outcome} outcome
+ * @param {(shop: Onceward, onReplay: () => void) => Promise<Order | null>} action
  * @returns {Promise<Outcome>}
  */
-async function checkHistory({ orderId, key }, outcome) {
-  if (outcome.kind !== "voided" && outcome.kind !== "refused") return outcome;
+async function attempt(action) {
+  let replayed = false;
   try {
-    const event = (await readEvents({ orderId })).findLast(({ idempotencyKey }) => idempotencyKey === key);
-    return event ? { kind: "earlier", revision: event.revision } : outcome;
-  } catch {
-    return { kind: "unknown", body: { detail: "The order's history could not be read." } };
+    const order = await call((shop) => action(shop, () => {
+      replayed = true;
+    }));
+    return order ? { kind: replayed ? "replayed" : "done", made: order } : { kind: "voided" };
+  } catch (error) {
+    if (error instanceof Refused) return error.code === "request_voided" ? { kind: "voided" } : { kind: "refused", refusal: error };
+    return { kind: error instanceof OutcomeUnknown ? "unknown" : "unsent", why: messageOf(error) };
   }
 }
 
-/** @param {Outcome} outcome */
-function conclude(outcome) {
-  if (outcome.kind !== "unknown") slot().clear();
-  return outcome;
+/**
+ * Decides a doubt. A server may be set to forget keys, but it keeps events, so
+ * a void or a refusal is believed only if the order's history lacks the key.
+ * @param {Intention} intention
+ * @param {Outcome} outcome
+ * @param {"replayed" | "earlier"} replay What to call a replay.
+ * @returns {Promise<Outcome>}
+ */
+async function settle(intention, outcome, replay) {
+  if (outcome.kind === "voided" || outcome.kind === "refused") return checkHistory(intention, outcome);
+  if (outcome.kind !== "replayed") return outcome;
+  // The client also calls it a replay when another request recorded the reference.
+  return JSON.parse(intention.request.body).reference ? checkHistory(intention, { kind: "duplicate" }, replay) : { ...outcome, kind: replay };
+}
+
+/**
+ * @param {Pick<Intention, "orderId" | "key">} intention
+ * @param {Outcome} ifAbsent
+ * @param {"replayed" | "earlier"} [ifPresent]
+ * @returns {Promise<Outcome>}
+ */
+async function checkHistory({ orderId, key }, ifAbsent, ifPresent = "earlier") {
+  try {
+    const event = (await readEvents({ orderId })).findLast(({ idempotencyKey }) => idempotencyKey === key);
+    return event ? { kind: ifPresent, made: { revision: event.revision, updatedAt: event.at } } : ifAbsent;
+  } catch {
+    return { kind: "unknown", why: "The order's history could not be read." };
+  }
 }

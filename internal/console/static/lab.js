@@ -1,9 +1,14 @@
 /** @import { Counts, Step } from "./run.js" */
-import { button, byId, callout, el, facts, messageOf, replace, table } from "./dom.js";
+import { button, byId, callout, el, facts, replace, table } from "./dom.js";
+import { guardPresses } from "./press.js";
 import { Run } from "./run.js";
 import { scenarios } from "./scenarios.js";
 import { caller, hasScope } from "./session.js";
 import { signedOutView, startSession } from "./signin.js";
+import { messageOf } from "./wording.js";
+
+/** These outlive a redraw, which a new token causes even in the middle of a run. */
+const results = scenarios.map(() => el("div", { class: "result", role: "status", tabindex: "-1" }));
 
 /**
  * @param {Step} step
@@ -12,7 +17,7 @@ import { signedOutView, startSession } from "./signin.js";
 function verdict({ answer }) {
   if (!answer?.status) return ["doubt", "answer lost"];
   const { status, replayed, body } = answer;
-  if (body.error) return ["bad", `${status} ${body.error}`];
+  if (body.error) return [body.error === "reference_exists" ? "replay" : "bad", `${status} ${body.error}`];
   if (replayed) return ["replay", `${status} replayed`];
   return body.order ? ["good", `${status} executed`] : ["plain", `${status} ${body.request?.state}`];
 }
@@ -61,11 +66,12 @@ async function outcomeOf(play) {
  * @param {(typeof scenarios)[number]} scenario
  * @param {number} index
  */
-function scenarioCard({ title, shows, play }, index) {
-  const [control, result] = [el("div"), el("div", { class: "result", role: "status", tabindex: "-1" })];
+function scenarioCard({ title, shows, scope = "write", play }, index) {
+  const [control, result] = [el("div"), results[index]];
   /** @param {string} label Each run gets a new button, so a double press cannot start two. */
   function offer(label) {
-    replace(control, hasScope("write") && button(label, async () => {
+    if (!hasScope("write")) return;
+    replace(control, !hasScope(scope) ? el("p", { class: "muted" }, `It needs the scope ${scope}.`) : button(label, async () => {
       replace(control, el("p", { class: "muted" }, "Running…"));
       result.focus({ preventScroll: true });
       replace(result, ...await outcomeOf(play));
@@ -94,4 +100,5 @@ function labView() {
     ...scenarios.map(scenarioCard));
 }
 
+guardPresses();
 await startSession(() => replace(byId("view"), caller ? labView() : signedOutView()));

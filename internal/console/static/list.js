@@ -1,53 +1,81 @@
-/** @import { Fault, Summary } from "./types.js" */
+/** @import { Summary } from "./types.js" */
 /** @import { Texts } from "./values.js" */
-import { bodyOf, call, orderPath } from "./api.js";
-import { badge, button, callout, day, el, messageOf, replace, table } from "./dom.js";
+import { call, findOrder } from "./api.js";
+import { day, zone } from "./dates.js";
+import { badge, callout, el, table } from "./dom.js";
+import { exportControls } from "./export.js";
+import { Refused } from "./js/onceward.js";
 import { customerOf } from "./parts.js";
 import { currentRoute, draw, orderRoute } from "./router.js";
 import { hasScope } from "./session.js";
+import { pick } from "./values.js";
 
 const statuses = ["draft", "confirmed", "fulfilled", "cancelled"];
 
 /** @type {Texts} */
-const filterLabels = { q: "Search", status: "Status", from: "From (UTC)", to: "To (UTC)", customerId: "Customer ID" };
+const filterLabels = { q: "Search", status: "Status", from: "From", to: "To", customerId: "Customer ID" };
 
-/** @param {Texts} query */
-function queryText(query) {
-  return String(new URLSearchParams(Object.entries(query).filter(([, value]) => value)));
-}
+const datesReversed = "From is after To. Put the earlier date first.";
+
+/** @param {Texts} texts */
+const withoutBlanks = (texts) => pick(texts, (name) => texts[name] !== "");
 
 /** @param {Texts} query */
 function listRoute(query) {
-  return `#/?${queryText(query)}`.replace(/\?$/, "");
+  return `#/?${new URLSearchParams(withoutBlanks(query))}`.replace(/\?$/, "");
+}
+
+/**
+ * An e-mail address is asked for as one. As words, it would also find other people who have the same words.
+ * @param {Texts} filter
+ */
+function queryOf({ q, ...others }) {
+  return withoutBlanks({ ...others, [/^[^\s@]+@[^\s@]+\.[^\s@]+$/.test(q) ? "email" : "q"]: q });
+}
+
+/** @param {Texts} filter */
+const areDatesReversed = ({ from, to }) => to !== "" && from > to;
+
+/**
+ * @param {Texts} filter
+ * @param {string} cursor
+ * @returns {Promise<{orders?: Summary[], nextCursor?: string, faults?: string[]}>}
+ */
+async function readPage(filter, cursor) {
+  if (areDatesReversed(filter)) return { faults: [datesReversed] };
+  try {
+    // A summary lacks the addresses, which may be all that names the customer.
+    return await call((shop) => shop.page({ ...queryOf(filter), cursor, limit: 25, expand: "order", tz: zone }));
+  } catch (error) {
+    if (!(error instanceof Refused) || error.status !== 422) throw error;
+    return { faults: error.errors.map(({ parameter = "", detail }) => `${filterLabels[parameter === "email" ? "q" : parameter] ?? "Page"}: ${detail}`) };
+  }
 }
 
 /** @param {URLSearchParams} query */
 export async function listView(query) {
   const filter = Object.fromEntries(Object.keys(filterLabels).map((name) => [name, query.get(name) ?? ""]));
   const cursor = query.get("cursor") ?? "";
-  const [answer, exactMatch] = await Promise.all([
-    call({ method: "GET", path: `api/orders?${queryText({ ...filter, cursor, limit: "25" })}` }),
-    cursor === "" && orderWithNumber(filter.q),
-  ]);
+  const [{ orders = [], nextCursor, faults }, exactMatch] = await Promise.all([readPage(filter, cursor), cursor === "" && orderWithNumber(filter.q)]);
   const page = el("div", { class: "stack" }, el("div", { class: "heading" },
     el("h1", { tabindex: "-1" }, "Orders"),
     hasScope("write") ? el("a", { class: "button primary", href: "#/new" }, "New order") : el("p", { class: "muted" }, "Your token cannot create orders.")));
-  const { orders = [], nextCursor, errors } = answer.status === 422 ? answer.body : bodyOf(answer);
 
-  if (!errors && orders.length === 0 && queryText({ ...filter, cursor }) === "") {
+  if (!faults && orders.length === 0 && listRoute({ ...filter, cursor }) === "#/") {
     page.append(el("div", { class: "card empty" }, el("h2", {}, "No orders yet"), hasScope("write") &&
       el("p", {}, el("a", { href: "#/new" }, "Create the first one"), " here, or send one through ", el("a", { href: "docs" }, "the API"), ".")));
     return page;
   }
+  const form = filterForm(filter);
   page.append(el("div", { class: "stack" },
-    filterForm(filter),
+    form,
     exactMatch && el("p", { class: "callout plain" }, "One order has exactly this number: ", el("a", { href: orderRoute(exactMatch.id) }, `Order ${exactMatch.id}`)),
-    errors ? filterFaults(errors) : results(orders),
+    faults ? callout("bad", "This filter cannot be used", ...faults.map((fault) => el("p", {}, fault))) : results(orders),
     el("div", { class: "heading" },
       el("nav", { class: "actions", "aria-label": "Pages of orders" },
         cursor !== "" && el("a", { class: "button", href: listRoute(filter) }, "Newest"),
         nextCursor && el("a", { class: "button", href: listRoute({ ...filter, cursor: nextCursor }) }, "Older")),
-      orders.length > 0 && exportControls(filter))));
+      exportControls([{ name: "orders", route: "orders" }, { name: "lines", route: "orders", rows: "lines" }], () => queryToExport(form)))));
   return page;
 }
 
@@ -56,8 +84,8 @@ export async function listView(query) {
  * Other text is not tried as an ID, because paths are logged and it may be a customer's name.
  * @param {string} text
  */
-async function orderWithNumber(text) {
-  return /^#?\d{1,6}$/.test(text) ? (await call({ method: "GET", path: orderPath(text) })).body.order : undefined;
+function orderWithNumber(text) {
+  return /^#?\d{1,6}$/.test(text) ? findOrder(text) : undefined;
 }
 
 /** @param {Summary[]} orders */
@@ -66,19 +94,14 @@ function results(orders) {
     return el("div", { class: "card empty" }, el("h2", {}, "No order matches"),
       el("p", {}, "A search matches whole words only. ", el("a", { href: "#/" }, "Show all orders")));
   }
-  return el("div", { class: "card flush" }, table(["Order", "Status", "Customer", "Date (UTC)", "#Lines", "#Total"], orders.map((order) => [
+  return el("div", { class: "card flush" }, table(["Order", "Status", "Customer", "Date", "#Lines", "#Total"], orders.map((order) => [
     el("a", { href: orderRoute(order.id), class: "id" }, order.id),
     badge(order.status),
-    customerOf(order),
+    customerOf(order.order ?? order),
     day(order.placedAt ?? order.createdAt),
     String(order.itemCount),
     `${order.total} ${order.currency}`,
   ])));
-}
-
-/** @param {Fault[]} faults */
-function filterFaults(faults) {
-  return callout("bad", "This filter cannot be used", ...faults.map(({ parameter = "", detail }) => el("p", {}, `${filterLabels[parameter] ?? "Page"}: ${detail}`)));
 }
 
 /** @param {Texts} filter */
@@ -95,35 +118,26 @@ function filterForm(filter) {
     el("button", { class: "button" }, "Filter"));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const route = listRoute(Object.fromEntries(inputs.map(({ name, value }) => [name, value.trim()])));
+    const route = listRoute(typedFilter(form));
     if (route === currentRoute()) void draw();
     else location.hash = route;
   });
   return form;
 }
 
+/** @param {HTMLFormElement} form */
+function typedFilter(form) {
+  return Object.fromEntries([...new FormData(form)].map(([name, value]) => [name, String(value).trim()]));
+}
+
 /**
- * A plain link could not carry the token, so the file is fetched and then handed to the browser.
- * @param {Texts} filter
+ * An export has what the fields show, whether or not Filter was pressed.
+ * @param {HTMLFormElement} form
  */
-function exportControls(filter) {
-  const progress = el("p", { id: "export", class: "muted", role: "status" });
-  let isRunning = false;
-  /** @param {string} rows */
-  async function download(rows) {
-    if (isRunning) return;
-    isRunning = true;
-    replace(progress, "Exporting…");
-    try {
-      const { file = new Blob() } = bodyOf(await call({ method: "GET", path: `api/orders.csv?${queryText({ ...filter, rows })}`, wantsFile: true }));
-      const link = el("a", { href: URL.createObjectURL(file), download: `${rows}.csv` });
-      link.click();
-      URL.revokeObjectURL(link.href);
-      replace(progress, `Exported as ${link.download}.`);
-    } catch (error) {
-      replace(progress, el("span", { class: "fault" }, `Nothing was exported. ${messageOf(error)}`));
-    }
-    isRunning = false;
-  }
-  return el("div", { class: "actions" }, progress, button("Export orders", () => download("orders")), button("Export lines", () => download("lines")));
+function queryToExport(form) {
+  // A date that is half typed has no value, and would export everything.
+  if (!form.reportValidity()) throw new Error("A date is not complete.");
+  const filter = typedFilter(form);
+  if (areDatesReversed(filter)) throw new Error(datesReversed);
+  return queryOf(filter);
 }

@@ -1,9 +1,9 @@
 // Joins what the person typed with what someone else has changed meanwhile.
 
 /** @import { Row, Texts, Values } from "./values.js" */
-import { pairRows } from "./changes.js";
-import { fullLabel, rowNouns } from "./labels.js";
-import { same } from "./values.js";
+import { pairRows, subjectOf } from "./diff.js";
+import { fullLabel, specOf } from "./labels.js";
+import { filled, same } from "./values.js";
 
 /**
  * Keeps the changes of both. Where both changed one thing, the person's stands, and it is named in clashes.
@@ -13,12 +13,12 @@ import { same } from "./values.js";
  * @returns {{values: Values, clashes: string[]}}
  */
 export function merge(base, mine, theirs) {
-  /** @type {Set<string>} */
-  const clashes = new Set();
-  /** @param {"items" | "metadata"} member */
-  const rows = (member) => mergeRows(base[member], mine[member], theirs[member], (index) => clashes.add(`${rowNouns[member]} ${index + 1}`));
-  const fields = mergeTexts(base.fields, mine.fields, theirs.fields, (pointer) => clashes.add(fullLabel(pointer)));
-  return { values: { fields, items: rows("items"), metadata: rows("metadata") }, clashes: [...clashes] };
+  /** @type {string[]} */
+  const clashes = [];
+  const fields = mergeTexts(base.fields, mine.fields, theirs.fields, (pointer) => clashes.push(fullLabel(pointer)));
+  const [items, metadata] = /** @type {const} */ (["items", "metadata"]).map((member) =>
+    mergeRows(member, base[member], filled(mine[member]), theirs[member], clashes));
+  return { values: { fields, items, metadata }, clashes };
 }
 
 /**
@@ -36,39 +36,39 @@ function mergeTexts(base, mine, theirs, clash) {
 }
 
 /**
+ * The rows come in their order, and then those that only the person has.
+ * @param {"items" | "metadata"} member
  * @param {Row[]} base
  * @param {Row[]} mine A row that came from the base still has its key, which is its index there.
  * @param {Row[]} theirs
- * @param {(baseIndex: number) => void} clash
- * @returns {Row[]}
+ * @param {string[]} clashes
  */
-function mergeRows(base, mine, theirs, clash) {
-  const myCells = new Map(mine.map(({ key, cells }) => [key, cells]));
+function mergeRows(member, base, mine, theirs, clashes) {
+  // A row that the person gave another subject is a removal and an addition.
+  const kept = new Map(mine.filter(({ key, cells }) => base[key] && subjectOf(base[key].cells) === subjectOf(cells)).map((row) => [base[row.key], row]));
+  const added = mine.filter((row) => kept.get(base[row.key]) !== row);
+  const origins = pairRows(base, theirs);
+  const addedByBoth = pairRows(added, theirs.filter((row) => !origins.has(row)));
+
   /** @type {Row[]} */
   const merged = [];
-  let unusedKey = theirs.length;
-
-  for (const { before = -1, after = -1 } of pairRows(base, theirs)) {
-    const [original, typed, their] = [base[before]?.cells, myCells.get(before), theirs[after]];
-    if (!original || same(typed, original)) { // The person has not touched it.
-      if (their) merged.push(their);
-    } else if (their && subjectOf(their.cells) === subjectOf(original)) {
-      if (typed) merged.push({ key: their.key, cells: mergeTexts(original, typed, their.cells, () => clash(before)) });
-      else if (!same(their.cells, original)) clash(before);
-    } else { // They removed it, or put another in its place.
-      if (typed) {
-        clash(before);
-        merged.push({ key: unusedKey++, cells: typed });
-      }
-      if (their) merged.push(their);
+  for (const row of theirs) {
+    const [subject, origin, twin] = [subjectOf(row.cells), origins.get(row), addedByBoth.get(row)];
+    const typed = origin && kept.get(origin);
+    if (origin && typed) {
+      const cells = mergeTexts(origin.cells, typed.cells, row.cells, (name) => clashes.push(`${subject}, ${specOf(`/${member}/*/${name}`)?.label}`));
+      merged.push({ key: row.key, cells });
+    } else if (origin) {
+      if (!same(origin.cells, row.cells)) clashes.push(`${subject}, which they changed and you removed`);
+    } else {
+      if (twin) clashes.push(`${subject}, which you both added`);
+      merged.push({ key: row.key, cells: (twin ?? row).cells });
     }
   }
-  const added = mine.filter(({ key }) => key >= base.length);
-  return [...merged, ...added.map(({ cells }) => ({ key: unusedKey++, cells }))];
-}
 
-/**
- * Tells one product, or one metadata name, from another.
- * @param {Texts} cells
- */
-const subjectOf = (cells) => cells.sku || cells.name;
+  const paired = new Set([...origins.values(), ...addedByBoth.values()]);
+  const restored = [...kept].filter(([origin, row]) => !paired.has(origin) && !same(origin.cells, row.cells)).map(([, row]) => row);
+  for (const { cells } of restored) clashes.push(`${subjectOf(cells)}, which they removed and you changed`);
+  const onlyMine = [...restored, ...added.filter((row) => !paired.has(row))];
+  return [...merged, ...onlyMine.map(({ cells }, i) => ({ key: theirs.length + i, cells }))];
+}

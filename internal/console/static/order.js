@@ -1,27 +1,28 @@
-/** @import { Item, Order } from "./types.js" */
-import { readOrder } from "./api.js";
-import { describeLines } from "./changes.js";
-import { card, day, el, facts, scrolling, table, time } from "./dom.js";
+/** @import { Form } from "./form.js" */
+/** @import { Order } from "./types.js" */
+import { describeLines, describeMovement, inUnits } from "./changes.js";
+import { reverseForm, trackingForm } from "./corrections.js";
+import { day, time } from "./dates.js";
+import { card, el, facts, scrolling, sparseTable } from "./dom.js";
 import { historyCard } from "./history.js";
 import { groupLabels, namesUnder, specOf } from "./labels.js";
-import { digitsOf, formatAmount } from "./money.js";
-import { orderHeading, totalsList } from "./parts.js";
-import { lastSeen, reviewPanel } from "./review.js";
-import { lastListRoute } from "./router.js";
+import { balanceInWords, orderHeading, totalsList } from "./parts.js";
+import { isSameVersion, lastSeen, reviewPanel } from "./review.js";
+import { lastListRoute, orderRoute } from "./router.js";
+import { hasScope } from "./session.js";
 import { refunded, returnedUnits, shippedUnits } from "./shipping.js";
 import { stepControls } from "./steps.js";
 import { valuesOf } from "./values.js";
 
-/** @param {string} id */
-export async function orderView(id) {
-  const order = await readOrder(id);
+/** @param {Order} order */
+export async function orderView(order) {
   const seen = lastSeen(order);
   return el("div", { class: "stack" },
     el("a", { href: lastListRoute(), class: "back" }, "← All orders"),
     orderHeading(`Order ${order.id}`, order),
-    await (seen === order.revision ? stepControls(order) : reviewPanel(seen, order)),
+    await (isSameVersion(seen, order) ? stepControls(order) : reviewPanel(seen, order)),
     el("div", { class: "columns" },
-      el("div", { class: "stack" }, itemsCard(order), shipmentsCard(order), returnsCard(order)),
+      el("div", { class: "stack" }, itemsCard(order), paymentsCard(order), shipmentsCard(order), returnsCard(order), reversalsCard(order)),
       el("div", { class: "stack" }, ...detailCards(order))),
     historyCard(order));
 }
@@ -29,33 +30,67 @@ export async function orderView(id) {
 /** @param {Order} order */
 function itemsCard(order) {
   const [shipped, returned] = [shippedUnits(order), returnedUnits(order)];
-  /** @type {[heading: string, cell: (item: Item, index: number) => string | number | undefined][]} */
-  const columns = [
-    ["Line", (_, i) => i + 1], ["SKU", (item) => item.sku], ["Name", (item) => item.name], ["#Quantity", (item) => item.quantity],
-    ["#Shipped", (_, i) => shipped[i]], ["#Returned", (_, i) => returned[i]],
-    ["#Unit price", (item) => item.unitPrice], ["#Tax", (item) => item.tax], ["#Discount", (item) => item.discount], ["#Total", (item) => item.total],
-  ];
-  const used = columns.filter(([, cell]) => order.items.some(cell));
-  const rows = order.items.map((item, i) => used.map(([, cell]) => String(cell(item, i) ?? "")));
-  return card(`Items (${rows.length})`,
-    rows.length === 0
+  /** @param {number} units */
+  const unlessNone = (units) => units > 0 && String(units);
+  return card(`Items (${order.items.length})`,
+    order.items.length === 0
       ? el("p", { class: "muted" }, "No items. A draft needs at least one to be confirmed.")
-      : scrolling("Items", table(used.map(([heading]) => heading), rows)),
+      : scrolling("Items", sparseTable(order.items, [
+        ["Line", (_, i) => String(i + 1)], ["SKU", (item) => item.sku], ["Name", (item) => item.name], ["#Quantity", (item) => inUnits(item.quantity, item)],
+        ["#Shipped", (_, i) => unlessNone(shipped[i])], ["#Returned", (_, i) => unlessNone(returned[i])], ["#Unit price", (item) => item.unitPrice],
+        ["#Tax rate", (item) => item.taxRate && `${item.taxRate}%`], ["#Tax", (item) => item.tax], ["#Included tax", (item) => item.includedTax],
+        ["#Discount", (item) => item.discount], ["#Total", (item) => item.total],
+      ])),
     totalsList(order));
+}
+
+/**
+ * Links to the corrections of one movement that the token allows.
+ * @param {Order} order
+ * @param {Form[]} forms
+ */
+function corrections({ id }, ...forms) {
+  const links = forms.filter(({ scope }) => hasScope(scope)).map(({ step, link, verb }) => el("a", { href: orderRoute(id, step), "aria-label": `${verb} this order` }, link));
+  return links.length > 0 && el("span", { class: "corrections" }, ...links);
+}
+
+/** @param {Order} order */
+function paymentsCard(order) {
+  const { payments, paid, balance, currency } = order;
+  return paid !== undefined && card("Payments",
+    payments && scrolling("Payments", sparseTable(payments, [
+      ["No.", ({ number }) => String(number)], ["When", ({ at }) => day(at)], ["Method", ({ method }) => method], ["Reference", ({ reference }) => reference],
+      ["#Amount", ({ amount }) => amount], ["#Mistake?", ({ number }) => corrections(order, reverseForm("payment", number))],
+    ])),
+    el("div", { id: "balance", class: "totals" }, facts([["Paid", paid], ["Balance", `${balance} ${currency}`]]), el("p", { class: "muted" }, balanceInWords(order))));
 }
 
 /** @param {Order} order */
 function shipmentsCard(order) {
-  return order.shipments && card("Shipments", scrolling("Shipments", table(["No.", "When", "Items", "Carrier", "Tracking number"],
-    order.shipments.map(({ number, at, lines, carrier, trackingNumber }) => [String(number), time(at), describeLines(order, lines), carrier, trackingNumber]))));
+  return order.shipments && card("Shipments", scrolling("Shipments", sparseTable(order.shipments, [
+    ["No.", ({ number }) => String(number)], ["When", ({ at }) => day(at)], ["Carrier", ({ carrier }) => carrier],
+    ["Tracking number", ({ trackingNumber }) => trackingNumber], ["Reference", ({ reference }) => reference], ["Items", ({ lines }) => describeLines(order, lines)],
+    ["#Mistake?", ({ number }) => corrections(order, trackingForm(number), reverseForm("shipment", number))],
+  ])));
 }
 
 /** @param {Order} order */
 function returnsCard(order) {
   return order.returns && card("Returns",
-    scrolling("Returns", table(["No.", "When", "Items", "Reason", "#Refund"],
-      order.returns.map(({ number, at, lines, reason, refund }) => [String(number), time(at), describeLines(order, lines), reason, refund]))),
-    facts([["Refunded in all", `${formatAmount(refunded(order), digitsOf(order.total))} ${order.currency}`]]));
+    scrolling("Returns", sparseTable(order.returns, [
+      ["No.", ({ number }) => String(number)], ["When", ({ at }) => day(at)], ["Reason", ({ reason }) => reason], ["Reference", ({ reference }) => reference],
+      ["Items", ({ lines }) => describeLines(order, lines)], ["#Tax rate", ({ taxRate }) => taxRate && `${taxRate}%`], ["#Refund", ({ refund }) => refund],
+      ["#Mistake?", ({ number }) => corrections(order, reverseForm("return", number))],
+    ])),
+    facts([["Refunded in all", `${refunded(order)} ${order.currency}`]]));
+}
+
+/** @param {Order} order */
+function reversalsCard(order) {
+  return order.reversals && card("Reversals", scrolling("Reversals", sparseTable(order.reversals, [
+    ["What", (reversal) => describeMovement(order, reversal)[0]], ["Reversed", ({ at }) => day(at)], ["Reason", ({ reason }) => reason],
+    ["It was", (reversal) => describeMovement(order, reversal)[1]],
+  ])));
 }
 
 /** @param {Order} order */
@@ -66,7 +101,7 @@ function detailCards(order) {
   return [
     ...Object.entries(groupLabels).map(([member, title]) => member in order && card(title, factsOf(member))),
     card("Details", facts([
-      ["Placed (UTC)", order.placedAt && day(order.placedAt)], ["Created", time(order.createdAt)], ["Updated", time(order.updatedAt)],
+      ["Placed", order.placedAt && day(order.placedAt)], ["Created", time(order.createdAt)], ["Updated", time(order.updatedAt)],
       ["Personal data erased", order.erasedAt && time(order.erasedAt)], ["Note", order.note], ["Cancel reason", order.cancelReason],
     ])),
     order.metadata && card("Metadata", facts(Object.entries(order.metadata))),

@@ -1,11 +1,13 @@
 // Pieces that several of the console's pages show.
 
-/** @import { Order, Summary } from "./types.js" */
-import { badge, el, facts } from "./dom.js";
+/** @import { Order } from "./types.js" */
+import { badge, el, facts, table } from "./dom.js";
+import { isZero, negated } from "./money.js";
 
-/** @param {Summary} order */
-export function customerOf({ customer = {} }) {
-  return customer.name ?? customer.company ?? customer.email ?? customer.id;
+/** @param {Partial<Order>} order */
+export function customerOf({ customer = {}, billingAddress = {}, shippingAddress = {} }) {
+  const names = [customer, billingAddress, shippingAddress].map(({ name, company }) => name ?? company);
+  return names.find(Boolean) ?? customer.email ?? customer.id;
 }
 
 /**
@@ -20,11 +22,38 @@ export function orderHeading(title, order) {
     el("p", { id: "state" }, badge(order.status), ` revision ${order.revision}`));
 }
 
-/** @param {Partial<Pick<Order, "currency" | "subtotal" | "shipping" | "tax" | "discount" | "total" | "includedTax">>} amounts */
-export function totalsList({ currency, subtotal, shipping, tax, discount, total, includedTax }) {
+/** @param {Order} order */
+export function totalsList({ currency, subtotal, shipping, shippingTaxRate, tax, discount, total, includedTax }) {
   return el("div", { class: "totals" },
-    facts([["Subtotal", subtotal], ["Shipping", shipping], ["Tax", tax], ["Discount", discount && `−${discount}`], ["Total", `${total} ${currency}`]]),
+    facts([
+      ["Subtotal", subtotal], [shippingTaxRate ? `Shipping, taxed at ${shippingTaxRate}%` : "Shipping", shipping], ["Tax", tax],
+      ["Discount", discount && `−${discount}`], ["Total", `${total} ${currency}`],
+    ]),
     includedTax && el("p", { class: "muted" }, `The prices include ${includedTax} of tax.`));
+}
+
+/**
+ * Says who owes whom. An order has a balance once it has had a payment.
+ * @param {Order} order
+ */
+export function balanceInWords({ balance, currency }) {
+  if (balance === undefined) return "No payment is recorded, so there is no balance.";
+  if (isZero(balance)) return "Nothing is owed.";
+  return balance.startsWith("-") ? `The customer is owed ${negated(balance)} ${currency}.` : `The customer owes ${balance} ${currency}.`;
+}
+
+/**
+ * Shows the total and the balance that a step will leave.
+ * @param {Order} after
+ * @param {Order} now
+ */
+export function moneyAfter(after, now) {
+  const members = /** @type {const} */ ([["Total", "total"], ["Paid", "paid"], ["Balance", "balance"]]);
+  const rows = members.filter(([, member]) => after[member]).map(([label, member]) => [label, now[member] ?? "–", after[member]]);
+  return [
+    table([`In ${after.currency}`, "#Now", "#Afterwards"], rows),
+    el("p", {}, el("strong", {}, balanceInWords(after)), after.status !== now.status && ` The order will be ${after.status === "draft" ? "a draft" : after.status}.`),
+  ];
 }
 
 /** Says why a button is disabled. It shows only while an intention is pending. */

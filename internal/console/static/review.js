@@ -2,8 +2,8 @@
 
 /** @import { Change } from "./changes.js" */
 /** @import { Child } from "./dom.js" */
-/** @import { Order } from "./types.js" */
-import { readRevision } from "./api.js";
+/** @import { Order, Version } from "./types.js" */
+import { findOrder } from "./api.js";
 import { orderChanges } from "./changes.js";
 import { button, byId, callout, el, replace, scrolling, table } from "./dom.js";
 import { pending } from "./intention.js";
@@ -12,48 +12,65 @@ import { Slot } from "./storage.js";
 
 /**
  * @param {string} id
- * @returns {Slot<number>}
+ * @returns {Slot<Version>}
  */
-const seenSlot = (id) => new Slot("seen", id);
+const seenSlot = (id) => new Slot("reviewed", id);
 
 /**
- * Returns the revision that the person last saw. At first sight, that is this one.
- * @param {Order} order
+ * @param {Version} order
+ * @returns {Version}
  */
-export function lastSeen({ id, revision }) {
-  if (seenSlot(id).get() === undefined) seenSlot(id).set(revision);
-  return seenSlot(id).get() ?? revision;
+export function versionOf({ revision, updatedAt }) {
+  return { revision, updatedAt };
 }
 
 /**
- * Notes a revision that the person's own step made.
- * @param {string} id
- * @param {number} revision
+ * @param {Version} a
+ * @param {Version} b
  */
-export function markSeen(id, revision) {
-  seenSlot(id).set(Math.max(revision, seenSlot(id).get() ?? 0));
+export function isSameVersion(a, b) {
+  return a.revision === b.revision && a.updatedAt === b.updatedAt;
+}
+
+/**
+ * Returns the version that the person last saw. At first sight, that is this one.
+ * @param {Order} order
+ */
+export function lastSeen(order) {
+  const seen = seenSlot(order.id).get() ?? versionOf(order);
+  seenSlot(order.id).set(seen);
+  return seen;
+}
+
+/**
+ * Notes a version that the person's own step made, unless they have since reviewed a later one.
+ * @param {string} id
+ * @param {Version} made
+ */
+export function markSeen(id, made) {
+  if (made.revision >= (seenSlot(id).get()?.revision ?? 0)) seenSlot(id).set(versionOf(made));
 }
 
 /**
  * Shows how the order differs from the revision that was seen, and asks for a fresh review.
- * @param {number} seen
+ * @param {Version} seen
  * @param {Order} current
  * @param {() => void} [onAccept]
  * @param {Child[]} notes
  */
 export async function reviewPanel(seen, current, onAccept, ...notes) {
-  const before = await readRevision(current.id, seen);
-  const changes = before && orderChanges(before, current);
+  const before = await findOrder(current.id, seen.revision);
+  const changes = before && isSameVersion(before, seen) ? orderChanges(before, current) : undefined;
   const accept = () => {
-    seenSlot(current.id).set(current.revision);
+    seenSlot(current.id).set(versionOf(current));
     onAccept?.();
     if (!pending()) replace(byId("notice"));
     void draw();
   };
   const panel = callout("doubt", "This order has changed since you reviewed it",
-    !changes && el("p", {}, `The server no longer holds revision ${seen}, so read the whole order again.`),
+    !changes && el("p", {}, `The server no longer holds the version that you saw, so read the whole order again.`),
     changes?.length === 0 && el("p", {}, `It is now revision ${current.revision}, with the same contents.`),
-    changes && changesTable(changes, `Was (revision ${seen})`, `Now (revision ${current.revision})`),
+    changes && changesTable(changes, `Was (revision ${seen.revision})`, `Now (revision ${current.revision})`),
     ...notes,
     el("div", { class: "actions" }, button(`I have reviewed revision ${current.revision}`, accept, { class: "button primary" })));
   panel.id = "review";

@@ -1,8 +1,12 @@
-import { button, byId, callout, el, messageOf, replace } from "./dom.js";
+import { button, byId, callout, el, replace } from "./dom.js";
 import { pending } from "./intention.js";
+import { caller } from "./session.js";
 import { Slot } from "./storage.js";
+import { messageOf } from "./wording.js";
 
 /** @typedef {(route: string) => Promise<HTMLElement>} View */
+
+/** @typedef {{owner: string, cameFrom: string}} Visit What an entry of the tab's history remembers. */
 
 /** @type {View} */
 let view;
@@ -10,6 +14,9 @@ let latestDrawing = 0;
 
 /** The route whose page is on the screen. It is empty while one is loading. */
 let shownRoute = "";
+
+/** Whether the console itself is going back, with a notice for the page that it returns to. */
+let isReturning = false;
 
 /** @returns {Slot<{route: string, top: number, leftFor: string}>} Where the person last was in the list. */
 const listPlace = () => new Slot("list");
@@ -26,6 +33,20 @@ export function orderRoute(id, step) {
   return `#/orders/${encodeURIComponent(id)}${step ? `/${step}` : ""}`;
 }
 
+/**
+ * Reads what orderRoute wrote. Both are undefined for another route.
+ * @param {string} route
+ * @returns {{id?: string, step?: string}}
+ */
+export function parseOrderRoute(route) {
+  const [, id, step] = /^#\/orders\/([^/]+)(?:\/(.+))?$/.exec(route) ?? [];
+  return { id: id && decodeURIComponent(id), step };
+}
+
+export function forgetListPlace() {
+  listPlace().clear();
+}
+
 /** Returns the list's route with the filter and the page that it last had. */
 export function lastListRoute() {
   return listPlace().get()?.route ?? "#/";
@@ -36,28 +57,56 @@ export function startRouter(appView) {
   view = appView;
   history.scrollRestoration = "manual";
   addEventListener("pagehide", rememberListPlace);
-  addEventListener("hashchange", () => {
-    if (!pending()) replace(byId("notice"));
+  addEventListener("hashchange", ({ oldURL }) => {
+    if (!pending() && !isReturning) replace(byId("notice"));
+    isReturning = false;
+    claimVisit(new URL(oldURL).hash || "#/");
     void draw();
   });
 }
 
 /**
- * Puts another route in the current one's place, so that Back skips a form that is done with.
+ * Leaves a form that is done with, so that Back neither returns to it nor shows one page twice.
  * @param {string} route
  */
 export function moveTo(route) {
-  history.replaceState(null, "", route);
-  return draw();
+  /** @type {Visit | null} */
+  const visit = history.state;
+  if (route !== currentRoute() && route === visit?.cameFrom) {
+    isReturning = true;
+    showLoading();
+    history.back();
+  } else {
+    history.replaceState(visit, "", route);
+    void draw();
+  }
+}
+
+/**
+ * Marks the history's entry as this owner's. Another owner's entry may name
+ * their search or their order, so it becomes the plain list.
+ * @param {string} cameFrom
+ */
+function claimVisit(cameFrom) {
+  /** @type {Visit | null} */
+  const visit = history.state;
+  if (!caller || visit?.owner === caller.owner) return;
+  if (visit) history.replaceState({ owner: caller.owner, cameFrom: "" }, "", "#/");
+  else history.replaceState({ owner: caller.owner, cameFrom }, "");
+}
+
+function showLoading() {
+  rememberListPlace();
+  shownRoute = "";
+  replace(byId("view"), el("p", { class: "muted loading", role: "status" }, "Loading…"));
 }
 
 /** Reads the current route's page afresh. The old page goes at once, so that nothing on it can be pressed. */
 export async function draw() {
   const drawing = ++latestDrawing;
+  claimVisit("");
   const route = currentRoute();
-  rememberListPlace();
-  shownRoute = "";
-  replace(byId("view"), el("p", { class: "muted loading", role: "status" }, "Loading…"));
+  showLoading();
 
   const content = await view(route).catch(failureView);
   if (drawing !== latestDrawing) return; // The person has moved on meanwhile.

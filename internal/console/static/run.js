@@ -1,15 +1,18 @@
 // One run of a lab scenario, against the real server.
 
-/** @import { Answer } from "./http.js" */
-import { call, read, readEvents } from "./api.js";
-import { messageOf } from "./dom.js";
-import { randomHex } from "./http.js";
+/** @import { Answer, Request } from "./js/transport.js" */
+import { call, readEvents } from "./api.js";
+import { newKey } from "./js/intention.js";
+import { Transport } from "./js/transport.js";
+import { serverURL, token } from "./session.js";
+import { askForToken, unknownToken } from "./signin.js";
+import { messageOf } from "./wording.js";
 
 /**
  * @typedef {object} Attempt
  * @property {string} intention Attempts with the same one are one logical operation.
  * @property {string} path
- * @property {{expectedRevision?: number, currency?: string}} body
+ * @property {{expectedRevision?: number, currency?: string, amount?: string, reference?: string}} body
  * @property {string} key A short name. The run makes it unique.
  * @property {string} trace Likewise, for the correlation ID.
  * @property {boolean} [loseAnswer] The request arrives, but its answer is thrown away.
@@ -36,8 +39,18 @@ import { randomHex } from "./http.js";
  * @property {string} [feedFailure]
  */
 
+/**
+ * Sends one request and returns its answer as it came. The lab shows what the client would hide.
+ * @param {Request} request
+ * @returns {Promise<Answer>}
+ */
+async function attempt(request) {
+  const answer = await new Transport(serverURL, token).attempt(request);
+  return answer.status === 401 && await askForToken(unknownToken) ? attempt(request) : answer;
+}
+
 export class Run {
-  #id = randomHex(4);
+  #id = newKey().slice(0, 8);
 
   /** @type {Step[]} */
   steps = [];
@@ -48,13 +61,13 @@ export class Run {
    * @returns {Promise<Counts>}
    */
   async count(play) {
-    const feedBefore = read("api/events?cursor=latest");
-    await Promise.allSettled([feedBefore]); // The scenario is worth playing even without the feed.
+    const feedBefore = await attempt({ method: "GET", path: "api/events?cursor=latest", expects: "events" });
     await play(this);
     const attempts = this.steps.filter((step) => step.intention);
     const counts = { operations: new Set(attempts.map((step) => step.intention)).size, attempts: attempts.length };
+    if (feedBefore.verdict !== "success") return { ...counts, feedFailure: "No answer came from the server." };
     try {
-      const events = await readEvents({ cursor: (await feedBefore).nextCursor });
+      const events = await readEvents({ cursor: feedBefore.body.nextCursor });
       return { ...counts, effects: events.filter((event) => attempts.some((step) => step.key === event.idempotencyKey)).length };
     } catch (error) {
       return { ...counts, feedFailure: messageOf(error) };
@@ -63,12 +76,10 @@ export class Run {
 
   /**
    * Creates an order for the scenario to work on. It is not counted.
-   * @param {Attempt["body"]} order
+   * @param {{currency: string, status?: string}} order
    */
-  async prepare(order) {
-    const { body } = await call({ method: "POST", path: "api/orders", body: JSON.stringify(order), key: this.#key("setup") });
-    if (!body.order) throw new Error(body.detail);
-    return body.order;
+  prepare(order) {
+    return call((shop) => shop.create(order, { key: this.#key("setup") }));
   }
 
   /**
@@ -79,7 +90,7 @@ export class Run {
     const step = this.#begin(label, key, trace);
     Object.assign(step, { intention, revision: body.expectedRevision });
     await heldUntil;
-    const answer = await call({ method: "POST", path, body: JSON.stringify(body), key: step.key, correlationId: step.correlationId });
+    const answer = await attempt({ method: "POST", path, expects: "order", body: JSON.stringify(body), key: step.key, correlationId: step.correlationId });
     Object.assign(step, { end: performance.now(), answer: loseAnswer ? undefined : answer });
   }
 
@@ -90,7 +101,7 @@ export class Run {
    */
   async voidKey(label, key, trace) {
     const step = this.#begin(label, key, trace);
-    step.answer = await call({ method: "POST", path: `api/requests/${step.key}/void`, correlationId: step.correlationId });
+    step.answer = await attempt({ method: "POST", path: `api/requests/${step.key}/void`, expects: "request", correlationId: step.correlationId });
     step.end = performance.now();
   }
 

@@ -5,7 +5,7 @@ const order = (quantity) => ({ currency: "GBP", note: "Made in the lab", items: 
 
 const twoMugs = { intention: "Order two mugs", path: "api/orders", body: order(2) };
 
-/** @type {{title: string, shows: string, play: (run: Run) => Promise<void>}[]} */
+/** @type {{title: string, shows: string, scope?: string, play: (run: Run) => Promise<void>}[]} */
 export const scenarios = [
   {
     title: "The answer is lost",
@@ -65,6 +65,18 @@ export const scenarios = [
     async play(run) {
       const voided = Promise.resolve().then(() => run.voidKey("Give up: void the key", "A", "2"));
       await run.send("Send the order, delayed", { ...twoMugs, key: "A", trace: "1", heldUntil: voided });
+    },
+  },
+  {
+    title: "One refund is reported three times",
+    shows: "Each report has a key of its own, so only the refund's reference can tell that they are one fact.",
+    scope: "pay",
+    async play(run) {
+      const { id } = await run.prepare({ ...order(2), status: "confirmed" });
+      const refund = { intention: "Record the refund", path: `api/orders/${id}/repay`, body: { amount: "6.50", reference: "refund-1" } };
+      await run.send("The provider reports it", { ...refund, key: "A", trace: "1" });
+      await run.send("Again, new key", { ...refund, key: "B", trace: "2" });
+      await run.send("Days later, new key", { ...refund, key: "C", trace: "3" });
     },
   },
 ];

@@ -2,10 +2,12 @@
 // act as another it starts afresh, so nothing on it can cross between owners.
 
 /** @import { Caller } from "./types.js" */
-import { attempt } from "./http.js";
+import { Onceward } from "./js/onceward.js";
+
+export const serverURL = new URL(".", location.href);
 
 /** Servers at two sub-paths of one host share the browser's storage, so each has a prefix. */
-export const storagePrefix = `onceward:${new URL(".", location.href).pathname}:`;
+export const storagePrefix = `onceward:${serverURL.pathname}:`;
 
 const tokenKey = `${storagePrefix}token`;
 const storedToken = () => sessionStorage.getItem(tokenKey) ?? "";
@@ -21,22 +23,29 @@ export function hasScope(scope) {
 }
 
 /**
+ * The client makes one attempt. Whether to make another is the person's choice.
+ * @param {string} bearer
+ */
+export function clientFor(bearer) {
+  return new Onceward({ url: serverURL, token: bearer, patienceMs: 0 });
+}
+
+/**
  * Asks the server whose token this is, and uses it only if the server knows it.
  * @param {string} candidate
- * @returns {Promise<{result: "signed-in" | "restarting" | "unknown-token" | "failed", detail?: string}>}
+ * @param {AbortSignal} [signal] Once it is aborted, the token is not used.
+ * @returns {Promise<"signed-in" | "restarting">}
  */
-export async function signIn(candidate) {
-  const { status, body } = await attempt({ method: "GET", path: "api/me" }, candidate);
-  if (status !== 200) return { result: status === 401 ? "unknown-token" : "failed", detail: body.detail };
-
+export async function signIn(candidate, signal) {
+  const named = await clientFor(candidate).me({ signal });
+  signal?.throwIfAborted();
   sessionStorage.setItem(tokenKey, candidate);
-  const named = /** @type {Caller} */ (body);
   if (caller && caller.owner !== named.owner) {
     leaveOwner();
-    return { result: "restarting" };
+    return "restarting";
   }
   [token, caller] = [candidate, named];
-  return { result: "signed-in" };
+  return "signed-in";
 }
 
 export function signOut() {

@@ -2,6 +2,7 @@
 
 import { button, byId, callout, el, replace } from "./dom.js";
 import { caller, restart, signIn, signOut, token } from "./session.js";
+import { isTokenRefused, messageOf } from "./wording.js";
 
 export const unknownToken = "The server does not know that token.";
 const needsToken = "This server needs a token.";
@@ -21,10 +22,13 @@ let asking;
  */
 export async function startSession(draw, { tokenIsOptional = false } = {}) {
   drawPage = draw;
-  const { result, detail = "" } = await signIn(token);
-  if (result === "failed") failure = detail;
+  try {
+    await signIn(token);
+  } catch (error) {
+    if (!isTokenRefused(error)) failure = messageOf(error);
+  }
   drawAll();
-  if (result === "unknown-token" && !tokenIsOptional) await askForToken(token ? unknownToken : needsToken);
+  if (!caller && !failure && !tokenIsOptional) await askForToken(token ? unknownToken : needsToken);
 }
 
 /** Stands in for a page that has no caller. */
@@ -73,22 +77,33 @@ export function askForToken(why) {
 
 /** @param {string} why */
 function tokenDialog(why) {
-  const input = el("input", { name: "token", type: "password", required: true, pattern: " *[!-~]+ *", autocomplete: "off" });
+  const input = el("input", { name: "token", type: "password", required: true, autocomplete: "off" });
   const fault = el("p", { class: "fault", role: "alert" });
+  const dismissed = new AbortController();
+  const dismiss = () => {
+    dismissed.abort();
+    dialog.close();
+  };
   const form = el("form", { class: "stack" },
     el("h2", { id: "token-title" }, "Enter a token"),
     el("p", {}, why, " The person who runs the server can make you one. It is kept in this tab only."),
     el("label", { class: "field" }, "Token", input),
     fault,
-    el("div", { class: "actions" }, el("button", { class: "button primary" }, "Continue"), button("Not now", () => dialog.close())));
+    el("div", { class: "actions" }, el("button", { class: "button primary" }, "Continue"), button("Not now", dismiss)));
   const dialog = el("dialog", { class: "card", "aria-labelledby": "token-title" }, form);
 
+  dialog.addEventListener("cancel", dismiss);
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    const { result, detail = "" } = await signIn(input.value.trim());
-    if (result === "signed-in") dialog.close(result);
-    fault.textContent = result === "unknown-token" ? `${unknownToken} Check it, and try again.` : detail;
-    input.select();
+    // A token is often copied from a header, or from a table's cell.
+    const pasted = input.value.trim().replace(/^(Authorization:\s*)?Bearer\s+/i, "");
+    try {
+      if (!/^[!-~]+$/.test(pasted)) throw new Error("A token is one word, with no spaces or accents. Copy it again.");
+      if (await signIn(pasted, dismissed.signal) === "signed-in") dialog.close("signed-in");
+    } catch (error) {
+      fault.textContent = isTokenRefused(error) ? `${unknownToken} Check it, and try again.` : messageOf(error);
+      input.select();
+    }
   });
   return dialog;
 }

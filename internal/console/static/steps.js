@@ -2,61 +2,67 @@
 
 /** @import { Form } from "./form.js" */
 /** @import { Order } from "./types.js" */
-/** @import { Texts } from "./values.js" */
-import { orderPath } from "./api.js";
+import { adjustForm } from "./adjust.js";
+import { correctionForm } from "./corrections.js";
 import { button, card, el } from "./dom.js";
-import { amendForm, editForm } from "./editor.js";
+import { amendForm, editForm, isOpen } from "./editor.js";
+import { eraseForm } from "./erase.js";
 import { submit } from "./notice.js";
-import { lockedHint } from "./parts.js";
+import { lockedHint, moneyAfter } from "./parts.js";
+import { payForm, repayForm } from "./payments.js";
+import { versionOf } from "./review.js";
 import { orderRoute } from "./router.js";
 import { caller, hasScope } from "./session.js";
-import { leftToShip, returnForm, shipForm } from "./shipping.js";
-import { fieldMembers } from "./values.js";
-
-/** @param {Texts} [fields] */
-const onlyFields = (fields = {}) => ({ fields, items: [], metadata: [] });
+import { leftToShip, returnForm, shipForm, unitsIn } from "./shipping.js";
+import { blankFields, fieldMembers, onlyFields } from "./values.js";
 
 /** @type {Form} */
 const fulfillForm = {
-  name: "fulfill", verb: "Fulfill", scope: "ship", buttonLabel: "Fulfill this order", isFinal: true,
+  step: "fulfill", link: "Fulfill…", verb: "Fulfill", scope: "ship", buttonLabel: "Fulfill this order",
   isAllowed: (order) => order.status === "confirmed",
-  initial: () => onlyFields(),
-  sections: () => [],
+  initial: () => onlyFields(blankFields("/at")),
+  sections: (fields) => [card("When", fields.grid("/at"))],
   summary: (_, order) => [
-    el("p", {}, `All that is left will count as shipped: ${leftToShip(order).reduce((a, b) => a + b, 0)} in all. The order can then no longer be cancelled.`),
+    el("p", {}, `All that is left will count as shipped: ${leftToShip(order).reduce((a, b) => a + b, 0)} in all.`),
     el("p", {}, "To record a part of it, or a tracking number, use ", el("a", { href: orderRoute(order.id, "ship") }, "Ship"), "."),
   ],
-  members: () => ({}),
-};
-
-/** @type {Form} */
-const cancelForm = {
-  name: "cancel", verb: "Cancel", scope: "write", buttonLabel: "Cancel this order", isFinal: true,
-  isAllowed: (order) => order.status === "draft" || order.status === "confirmed",
-  initial: () => onlyFields({ "/reason": "" }),
-  sections: (fields) => [card("Why", fields.field("/reason"))],
-  summary: (_, order) => [el("p", {}, order.shipments ? "What has not been shipped is cancelled. The shipments stay." : "The whole order is cancelled.")],
   members: ({ values }) => fieldMembers(values.fields),
 };
 
 /** @type {Form} */
-const eraseForm = {
-  name: "erase", verb: "Erase", scope: "erase", buttonLabel: "Erase the personal data", isFinal: true,
-  isAllowed: () => true,
-  initial: () => onlyFields(),
-  sections: () => [el("div", { class: "halves" },
-    card("What goes", bullets("The customer", "Both addresses, but for their countries", "The note and the metadata", "Reasons for cancelling and returning", "Tracking numbers")),
-    card("What stays", bullets("The order's ID, status and dates", "Its lines and amounts", "What was shipped, returned and refunded", "Who took each step, and when")))],
-  summary: () => [el("p", {}, "It goes from this order and from all its earlier revisions. The customer's other orders, older backups and copies in other systems are not touched.")],
-  members: () => ({}),
+const cancelForm = {
+  step: "cancel", link: "Cancel…", verb: "Cancel", scope: "write", buttonLabel: "Cancel this order",
+  isAllowed: isOpen,
+  initial: () => onlyFields(blankFields("/reason", "/at")),
+  sections: (fields) => [card("Why", fields.field("/reason"), fields.grid("/at"))],
+  summary: (_, order) => [el("p", {}, order.shipments ? "What has not been shipped is cancelled. The shipments stay." : "The whole order is cancelled.")],
+  preview: (after, order) => after.balance ? moneyAfter(after, order) : [],
+  members: ({ values }) => fieldMembers(values.fields),
 };
 
-/** @param {string[]} texts */
-function bullets(...texts) {
-  return el("ul", {}, ...texts.map((text) => el("li", {}, text)));
-}
+/** @type {Form} */
+const reopenForm = {
+  step: "reopen", link: "Reopen…", verb: "Reopen", scope: "write", buttonLabel: "Reopen this order",
+  isAllowed: (order) =>
+    order.status === "cancelled" || order.status === "fulfilled" && unitsIn(order, order.shipments).some((units, i) => units < order.items[i].quantity),
+  initial: () => onlyFields(blankFields("/at")),
+  sections: (fields) => [card("When", fields.grid("/at"))],
+  summary: (_, { status }) => [el("p", {}, status === "cancelled" ? "The cancellation is undone." : "What is in no shipment counts as not shipped again.")],
+  preview: moneyAfter,
+  members: ({ values }) => fieldMembers(values.fields),
+};
 
-export const stepForms = [editForm, shipForm, fulfillForm, returnForm, amendForm, cancelForm, eraseForm];
+const stepForms = [editForm, shipForm, fulfillForm, returnForm, payForm, repayForm, adjustForm, amendForm, cancelForm, reopenForm, eraseForm];
+
+/**
+ * @param {string} step
+ * @param {Order} order
+ */
+export function formFor(step, order) {
+  // If the draft was confirmed while it was being edited, an amendment can still save most of what was typed.
+  if (step === "edit" && order.status !== "draft") return amendForm;
+  return stepForms.find((form) => form.step === step) ?? correctionForm(step);
+}
 
 /**
  * Offers the steps that the order's status and the token's scopes allow.
@@ -68,7 +74,7 @@ export async function stepControls(order) {
   for (const form of stepForms) {
     const coveredByEdit = isDraft && form === amendForm;
     if (hasScope(form.scope) && !coveredByEdit && await form.isAllowed(order)) {
-      controls.append(el("a", { class: "button", href: orderRoute(order.id, form.name) }, form.isFinal ? `${form.verb}…` : form.verb));
+      controls.append(el("a", { class: "button", href: orderRoute(order.id, form.step) }, form.link));
     }
   }
   return el("div", { id: "steps", class: "stack", role: "group", "aria-label": "Next steps" },
@@ -77,7 +83,8 @@ export async function stepControls(order) {
 }
 
 /** @param {Order} order */
-function confirmButton({ id, revision }) {
-  const request = { method: "POST", path: `${orderPath(id)}/confirm`, body: JSON.stringify({ expectedRevision: revision }) };
-  return button("Confirm", () => submit({ request, orderId: id, label: `Confirm order ${id}`, route: orderRoute(id) }), { class: "button primary", "data-writes": true });
+function confirmButton(order) {
+  const { id, erasedAt } = order;
+  const purpose = { label: `Confirm order ${id}`, route: orderRoute(id), scope: "write", orderId: id, erasedAt };
+  return button("Confirm", () => submit(purpose, { step: "confirm", reviewed: { id, ...versionOf(order) }, members: {} }), { class: "button primary", "data-writes": true });
 }

@@ -44,3 +44,15 @@ export class Slot {
     sessionStorage.removeItem(this.#key);
   }
 }
+
+/**
+ * Returns the second names of the owner's slots that have this first name.
+ * @param {string} first
+ */
+export function slotNames(first) {
+  return [...Object.keys(sessionStorage), ...overflow.keys()]
+    .filter((key) => key.startsWith(`${storagePrefix}[`))
+    .map((key) => /** @type {string[]} */ (JSON.parse(key.slice(storagePrefix.length))))
+    .filter(([owner, name]) => owner === caller?.owner && name === first)
+    .map(([, , second]) => second);
+}

@@ -1,6 +1,7 @@
 // An order as a form holds it, where every value is text, and the members that it is sent as.
 
 /** @import { Order } from "./types.js" */
+import { fromField, toField } from "./dates.js";
 import { groupLabels, namesUnder, specOf } from "./labels.js";
 import { parseQuantity } from "./money.js";
 
@@ -45,27 +46,51 @@ export function same(a, b) {
 }
 
 /**
+ * The values of a form that has no rows to add or remove.
+ * @param {Texts} fields
+ * @returns {Values}
+ */
+export function onlyFields(fields) {
+  return { fields, items: [], metadata: [] };
+}
+
+/** @param {string[]} pointers */
+export function blankFields(...pointers) {
+  return Object.fromEntries(pointers.map((pointer) => [pointer, ""]));
+}
+
+/**
+ * @param {Texts} fields
+ * @param {(pointer: string) => boolean} isWanted
+ */
+export function pick(fields, isWanted) {
+  return Object.fromEntries(Object.entries(fields).filter(([pointer]) => isWanted(pointer)));
+}
+
+/**
  * @param {Partial<Order>} order
  * @returns {Values}
  */
 export function valuesOf(order) {
-  const { currency, placedAt, shipping, tax, discount, includedTax, note, customer, billingAddress, shippingAddress } = order;
+  const { currency, shipping, shippingTaxRate, tax, discount, includedTax, note, customer, billingAddress, shippingAddress } = order;
+  const placedAt = order.placedAt && toField(new Date(order.placedAt));
   /** @type {Texts} */
   const fields = {};
-  for (const [name, text] of Object.entries({ currency, placedAt, shipping, tax, discount, includedTax, note })) fields[`/${name}`] = text ?? "";
+  for (const [name, text] of Object.entries({ currency, placedAt, shipping, shippingTaxRate, tax, discount, includedTax, note })) fields[`/${name}`] = text ?? "";
   for (const [member, group] of Object.entries({ customer, billingAddress, shippingAddress })) {
-    for (const name of namesUnder(`/${member}`)) fields[`/${member}/${name}`] = group?.[name] ?? "";
+    const texts = new Map(Object.entries(group ?? {}));
+    for (const name of namesUnder(`/${member}`)) fields[`/${member}/${name}`] = texts.get(name) ?? "";
   }
   return {
     fields,
-    items: rowsOf((order.items ?? []).map(({ sku, name = "", quantity, unitPrice, tax = "", discount = "" }) =>
-      ({ sku, name, quantity: String(quantity), unitPrice, tax, discount }))),
+    items: rowsOf((order.items ?? []).map(({ sku, name = "", quantity, unit = "", unitPrice, taxRate = "", tax = "", includedTax = "", discount = "" }) =>
+      ({ sku, name, quantity: String(quantity), unit, unitPrice, taxRate, tax, includedTax, discount }))),
     metadata: rowsOf(Object.entries(order.metadata ?? {}).map(([name, value]) => ({ name, value }))),
   };
 }
 
 /** @typedef {Record<string, string | number>} Flat */
-/** @typedef {Record<string, string | Flat | Flat[] | undefined>} Members */
+/** @typedef {Record<string, string | number | boolean | Flat | Flat[] | undefined>} Members */
 
 /**
  * Text is sent as it was typed. The server takes "" for absent.
@@ -73,8 +98,16 @@ export function valuesOf(order) {
  * @param {string} text
  */
 function toSend(pointer, text) {
-  const kind = specOf(pointer)?.kind;
-  return kind === "amount" || kind === "code" ? text.trim() : text;
+  switch (specOf(pointer)?.kind) {
+    case "quantity":
+      return parseQuantity(text) ?? text;
+    case "time":
+      return fromField(text) ?? "";
+    case "amount": case "rate": case "code":
+      return text.trim();
+    default:
+      return text;
+  }
 }
 
 /**
@@ -86,6 +119,7 @@ export function fieldMembers(fields) {
   const members = {};
   for (const [pointer, text] of Object.entries(fields)) {
     const member = pointer.split("/")[1];
+    if (member === "lines") continue;
     members[member] ??= member in groupLabels
       ? Object.fromEntries(namesUnder(`/${member}`).map((name) => [name, fields[`/${member}/${name}`]]))
       : toSend(pointer, text);
@@ -94,18 +128,35 @@ export function fieldMembers(fields) {
 }
 
 /**
+ * Returns a member for each of the order's lines that has a field among these.
+ * @param {Texts} fields
+ */
+export function lineMembers(fields) {
+  /** @type {Map<string, Flat>} */
+  const lines = new Map();
+  for (const [pointer, text] of Object.entries(fields)) {
+    const [, member, index, name] = pointer.split("/");
+    if (member === "lines") lines.set(index, { line: Number(index) + 1, ...lines.get(index), [name]: toSend(pointer, text) });
+  }
+  return [...lines.values()];
+}
+
+/** @param {Row[]} rows */
+export function itemMembers(rows) {
+  return filled(rows).map(({ cells }) => Object.fromEntries(Object.entries(cells).map(([name, text]) => [name, toSend(`/items/*/${name}`, text)])));
+}
+
+/**
  * @param {Values} values
  * @returns {Members}
  */
 export function orderMembers({ fields, items, metadata }) {
-  return {
-    ...fieldMembers(fields),
-    items: filled(items).map(({ cells }) => ({
-      ...Object.fromEntries(Object.entries(cells).map(([name, text]) => [name, toSend(`/items/*/${name}`, text)])),
-      quantity: parseQuantity(cells.quantity) ?? cells.quantity,
-    })),
-    metadata: metadataOf(metadata),
-  };
+  return { ...fieldMembers(fields), items: itemMembers(items), metadata: metadataOf(metadata) };
+}
+
+/** @param {Members} members */
+export function unlessEmpty(members) {
+  return Object.keys(members).length > 0 ? members : undefined;
 }
 
 /** @param {Row[]} rows */
