@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
@@ -41,7 +42,7 @@ func (b *tab) reload() {
 // await goes on asking across a reload of the page.
 func (b *tab) await(condition string) {
 	b.t.Helper()
-	for limit := time.Now().Add(time.Minute); time.Now().Before(limit); time.Sleep(15 * time.Millisecond) {
+	for limit := time.Now().Add(5 * time.Second); time.Now().Before(limit); time.Sleep(15 * time.Millisecond) {
 		ctx, cancel := context.WithTimeout(b.ctx, 10*time.Second)
 		holds, _ := chromedp.Run(ctx, chromedp.Evaluate[bool]("!document.body.hidden && Boolean("+condition+")"))
 		cancel()
@@ -86,6 +87,7 @@ func (b *tab) control(within, text string) string {
 // aim moves the pointer to a control from elsewhere, as a person does, and returns where it is.
 func (b *tab) aim(within, text string) (x, y float64) {
 	b.t.Helper()
+	b.await(`!document.querySelector("[aria-busy]")`) // A preview that arrives moves the buttons below it.
 	at := evaluate[[2]float64](b, `(e => {
 		const middle = () => (r => [r.x + r.width/2, r.y + r.height/2])(e.getBoundingClientRect());
 		if (document.elementFromPoint(...middle()) !== e) e.scrollIntoView({block: "center"});
@@ -152,6 +154,41 @@ func (b *tab) goBack(steps int) {
 	b.t.Helper()
 	evaluate[chromedp.Void](b, fmt.Sprintf(`sessionStorage.removeItem("test:revived"); void setTimeout(() => history.go(-%d))`, steps))
 	b.await(`sessionStorage.getItem("test:revived")`)
+}
+
+// back presses the browser's Back button.
+func (b *tab) back() {
+	b.t.Helper()
+	evaluate[chromedp.Void](b, `void setTimeout(() => history.back())`)
+}
+
+// tap touches the screen with a finger.
+func (b *tab) tap(x, y float64) {
+	b.t.Helper()
+	for _, touch := range []input.DispatchTouchEventParams{{Type: "touchStart", TouchPoints: []*input.TouchPoint{{X: x, Y: y}}}, {Type: "touchEnd", TouchPoints: []*input.TouchPoint{}}} {
+		_, err := chromedp.Call(b.ctx, input.DispatchTouchEvent, touch)
+		testkit.Must(b.t, err)
+	}
+}
+
+// paste puts text in the field that has the focus, all at once.
+func (b *tab) paste(text string) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.ctx, input.InsertText, input.InsertTextParams{Text: text})
+	testkit.Must(b.t, err)
+}
+
+// liveIn sets the browser's time zone.
+func (b *tab) liveIn(zone string) {
+	b.t.Helper()
+	_, err := chromedp.Call(b.ctx, emulation.SetTimezoneOverride, emulation.SetTimezoneOverrideParams{TimezoneID: zone})
+	testkit.Must(b.t, err)
+}
+
+// forgot waits until the text is neither on the page, nor in a field, nor in the tab's storage.
+func (b *tab) forgot(text string) {
+	b.t.Helper()
+	b.await(fmt.Sprintf(`![document.body.textContent, ...[...document.querySelectorAll("input, textarea")].map(e => e.value), JSON.stringify(sessionStorage)].join().includes(%q)`, text))
 }
 
 // stopClock makes every later press a quick one, however slow the machine is.

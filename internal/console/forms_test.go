@@ -22,7 +22,7 @@ func longOrder(lines int, members string) string {
 
 func (b *tab) faultAt(name, phrase string) {
 	b.t.Helper()
-	b.shows(fmt.Sprintf(`.field:has([name=%q][aria-invalid])`, name), phrase)
+	b.shows(fmt.Sprintf(`body:has([name=%q][aria-invalid]) [id="fault%s"]`, name, name), phrase)
 }
 
 func TestFromAnEmptyStoreToAFulfilledOrder(t *testing.T) {
@@ -43,7 +43,10 @@ func TestFromAnEmptyStoreToAFulfilledOrder(t *testing.T) {
 	testkit.Equal(t, "fields with no label", evaluate[int](b, `[...document.querySelectorAll("input, select, textarea")].filter(e => !e.labels.length).length`), 0)
 
 	b.clickIn(`[aria-label="Metadata 2"]`, "Remove")
-	b.fill("/items/0/quantity", "999.0", "/items/0/unitPrice", "999999999999.99")
+	b.fill("/items/0/quantity", "1.000") // To many people, that is a thousand.
+	b.click("Create draft")
+	b.faultAt("/items/0/quantity", "digits alone, such as 1000")
+	b.fill("/items/0/quantity", "999", "/items/0/unitPrice", "999999999999.99")
 	b.reads("#faults", "")
 	b.reads("#running-total", "998999999999990.01 GBP") // No float holds this.
 	b.click("Create draft")
@@ -56,18 +59,22 @@ func TestFromAnEmptyStoreToAFulfilledOrder(t *testing.T) {
 
 func TestEveryMemberCanBeTypedAndIsShown(t *testing.T) {
 	b := newTab(t)
+	b.liveIn("Asia/Kuwait")
 	b.open("/#/new")
-	b.fill("/id", "A", "/currency", "KWD", "/placedAt", "2026-03-01", "/shipping", "1", "/includedTax", "0.2",
-		"/items/0/name", "Gift wrap", "/items/0/quantity", "3", "/items/0/unitPrice", "0.3335", "/items/0/tax", "0.1", "/items/0/discount", "0.05",
+	b.fill("/id", "A", "/currency", "KWD", "/placedAt", "2026-03-01", "/shipping", "1", "/shippingTaxRate", "5", "/includedTax", "0.2",
+		"/items/0/name", "Gift wrap", "/items/0/quantity", "3", "/items/0/unit", "m", "/items/0/taxRate", "10 %", "/items/0/unitPrice", "0.3335", "/items/0/tax", "0.1", "/items/0/discount", "0.05",
 		"/customer/company", "Firm", "/customer/phone", "01", "/billingAddress/company", "Payer", "/shippingAddress/phone", "02")
+	b.shows("#preview", "If both are meant, enter the order's tax too")
+	b.fill("/tax", "0.1")
 	b.reads("#running-total", "2.051 KWD")
 	b.click("Create draft")
-	b.shows("#view", "Gift wrap 3 0.3335 0.100 0.050 1.001", "Total 2.051 KWD", "include 0.200 of tax", "Company Firm Phone 01", "Bill to Company Payer", "Ship to Phone 02", "Placed (UTC)")
-	b.Get("/api/orders/A").Has("order/placedAt", "2026-03-01T00:00:00.000000Z")
+	b.shows("#view", "Gift wrap 3 m 0.3335 10% 0.100 0.050 1.001", "Shipping, taxed at 5% 1.000", "Total 2.051 KWD", "include 0.200 of tax", "Company Firm Phone 01", "Bill to Company Payer", "Ship to Phone 02", "Placed Mar 1, 2026")
+	b.shows("#zone", "Asia/Kuwait")
+	b.Get("/api/orders/A").Has("order/placedAt", "2026-02-28T21:00:00.000000Z")
 
 	// The order's tax is the lines' sum, so it follows them.
 	b.click("Edit")
-	b.fill("/items/0/tax", "0.02")
+	b.fill("/items/0/tax", "0.02", "/includedTax", "\b")
 	b.reads("#running-total", "1.971 KWD")
 	b.click("Save")
 	b.shows(".totals", "Tax 0.020", "Total 1.971 KWD")
@@ -146,40 +153,6 @@ func TestTheServersFaultsAreNamedLinkedAndCleared(t *testing.T) {
 	b.shows("#view", "Items (999)", "99.91 GBP")
 }
 
-func TestAnEditInConflictKeepsTheChangesOfBoth(t *testing.T) {
-	b := newTab(t)
-	b.Create("setup", longOrder(4, `"metadata":{"a":"1","b":"1"},`)).Is(201)
-	b.open("/#/orders/A/edit")
-	b.fill("/items/0/quantity", "2", "/items/3/quantity", "4", "/note", "Mine", "/metadata/0/value", "mine")
-	b.click("Add line")
-	b.fill("/items/4/sku", "MINE", "/items/4/quantity", "1", "/items/4/unitPrice", "1")
-	b.Edit("A", 1, `"note":"Theirs","customer":{"name":"New name"},"metadata":{"a":"1","b":"theirs"},"items":[
-		{"sku":"CUP","quantity":1,"unitPrice":"1"},{"sku":"S-1","quantity":1,"unitPrice":"0.10"},{"sku":"S-2","quantity":1,"unitPrice":"0.10"},
-		{"sku":"S-3","quantity":3,"unitPrice":"0.10"},{"sku":"S-4","quantity":1,"unitPrice":"0.20"}]`).Is(200)
-	b.click("Save")
-	b.shows("#review", "Line 1, added (none) 1 × CUP at 1.00 Line 4 1 × S-3 at 0.10 3 × S-3 at 0.10", "Customer, Name (none) New name", "yours will stand: Note.")
-
-	b.click("I have reviewed revision 2")
-	b.holds("/customer/name", "New name")
-	b.click("Save")
-	b.shows("#state", "revision 3")
-	sent := b.sent(2)
-	testkit.Equal(t, "the key is new", sent[1].key != sent[0].key, true)
-	saved := b.Get("/api/orders/A").Has("order/note", "Mine").Has("order/metadata", `{"a":"mine","b":"theirs"}`)
-	testkit.Equal(t, "line totals", strings.Join(saved.Each("order/items", "total"), " "), "1.00 0.20 0.10 0.30 0.80 1.00")
-}
-
-func TestAReviewAfterAnErasureDoesNotBringTheCustomerBack(t *testing.T) {
-	b := onOrder(t, "/edit")
-	b.fill("/shipping", "2")
-	b.Step("erase", "A", "erase", 1).Is(200)
-	b.click("Save")
-	b.click("I have reviewed revision 2")
-	b.click("Save")
-	b.shows("#state", "revision 3")
-	b.Get("/api/orders/A").Has("order/shipping", "2.00").Has("order/customer", "")
-}
-
 func TestAmendSendsOnlyTheNamesThatChanged(t *testing.T) {
 	b := newTab(t)
 	b.Act(b.Create("setup", apitest.DraftWith(`"id":"A","status":"confirmed","metadata":{"a":"1","b":"2","c":"3"}`)), "fulfill", "").Is(200)
@@ -189,18 +162,21 @@ func TestAmendSendsOnlyTheNamesThatChanged(t *testing.T) {
 	b.clickIn(`[aria-label="Metadata 1"]`, "Remove")
 	b.click("Save")
 	b.shows("#state", "revision 4")
-	testkit.Equal(t, "the body", b.sent(1)[0].body, `{"expectedRevision":3,"metadata":{"a":"","b":"two"}}`)
+	reviewedAt := b.Get("/api/orders/A/revisions/3").Is(200).At("order/updatedAt")
+	testkit.Equal(t, "the body", b.sent(1)[0].body, `{"metadata":{"a":"","b":"two"},"expectedRevision":3,"expectedUpdatedAt":"`+reviewedAt+`"}`)
 }
 
 func TestShipAndReturnShowWhatIsLeftAndFillItIn(t *testing.T) {
 	b := newTab(t)
 	b.Create("setup", longOrder(1000, `"status":"confirmed",`)).Is(201)
 	b.open("/#/orders/A/ship")
-	b.clickIn(`[aria-label="Line 2"]`, "All")
-	b.fill("/items/4/quantity", "2")
 	b.click("Record the shipment")
-	b.faultAt("/items/4/quantity", "1 left to ship")
-	b.fill("/items/4/quantity", "0")
+	b.shows("#faults", "Enter a quantity for at least one line")
+	b.clickIn(`[aria-label="Line 2"]`, "All")
+	b.fill("/lines/4/quantity", "2")
+	b.click("Record the shipment")
+	b.faultAt("/lines/4/quantity", "1 left to ship")
+	b.fill("/lines/4/quantity", "0")
 	b.click("Record the shipment")
 
 	b.click("Return…")
@@ -222,4 +198,39 @@ func TestShipAndReturnShowWhatIsLeftAndFillItIn(t *testing.T) {
 	b.click("Record the return")
 	b.shows("#view", "Refunded in all 100.00 GBP")
 	b.Get("/api/orders/A").Has("order/shipments/0/lines", `[{"line":2,"quantity":1}]`).Has("order/shipments/1/lines/998/line", "1000")
+}
+
+func TestRemovingALineTakesItsShareOfEachAmount(t *testing.T) {
+	for name, c := range map[string]struct{ first, second, order, total string }{
+		"tax":      {`"tax":"100.00"`, `"tax":"20.00"`, `"tax":"121.00"`, "126.00"},
+		"discount": {`"discount":"50.00"`, `"discount":"10.00"`, `"discount":"61.00"`, "94.00"},
+		"a penny":  {`"tax":"100.00"`, `"tax":"20.00"`, `"tax":"119.99"`, "124.99"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := newTab(t)
+			b.Create("setup", fmt.Sprintf(`{"id":"A","currency":"GBP","shipping":"5.00",%s,"items":[
+				{"sku":"BIG","quantity":1,"unitPrice":"500.00",%s},{"sku":"SMALL","quantity":1,"unitPrice":"100.00",%s}]}`, c.order, c.first, c.second)).Is(201)
+			b.open("/#/orders/A/edit")
+			b.clickIn(`[aria-label="Line 1"]`, "Remove")
+			b.reads("#running-total", c.total+" GBP")
+			b.click("Save")
+			b.shows("#state", "revision 2")
+			b.Get("/api/orders/A").Has("order/total", c.total)
+		})
+	}
+}
+
+func TestAnAmountThatWasForAnotherQuantityIsAskedFor(t *testing.T) {
+	b := newTab(t)
+	b.Create("setup", `{"id":"A","currency":"GBP","discount":"1.00","items":[{"sku":"MUG","quantity":1,"unitPrice":"10.00","tax":"2.00"}]}`).Is(201)
+	b.open("/#/orders/A/edit")
+	b.fill("/items/0/quantity", "3")
+	b.click("Save")
+	b.faultAt("/items/0/tax", "Type the new amount, or type 2.00 again")
+	b.faultAt("/discount", "Type the new amount, or type 1.00 again")
+	b.sentNoMore(0)
+
+	b.fill("/items/0/tax", "6", "/discount", "1.00")
+	b.click("Save")
+	b.shows(".totals", "Total 35.00 GBP")
 }

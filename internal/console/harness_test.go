@@ -144,7 +144,9 @@ func (b *tab) intercept(server http.Handler) http.HandlerFunc {
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		b.mu.Lock()
 		next := b.readFaults[r.URL.Path]
-		if r.Method != http.MethodGet {
+		if r.URL.Query().Has("preview") {
+			next = b.readFaults[previews]
+		} else if r.Method != http.MethodGet {
 			next, b.writes = nil, append(b.writes, write{r.URL.Path, r.Header.Get("Idempotency-Key"), string(body)})
 			if len(b.faults) > 0 {
 				next, b.faults = b.faults[0], b.faults[1:]
@@ -158,6 +160,9 @@ func (b *tab) intercept(server http.Handler) http.HandlerFunc {
 		next(w, func(w http.ResponseWriter) { server.ServeHTTP(w, r) })
 	}
 }
+
+// previews stands for the path of every preview, which is a read although it is posted.
+const previews = "previews"
 
 // sufferReads puts a fault before every read of a path. A nil fault ends that.
 func (b *tab) sufferReads(path string, f fault) {

@@ -1,12 +1,14 @@
 package console_test
 
 import (
+	"net/http"
 	"testing"
 	"time"
 
 	"onceward/internal/api"
 	"onceward/internal/store/memory"
 	"onceward/internal/testkit"
+	"onceward/internal/testkit/apitest"
 )
 
 func TestALostAnswerAReloadAndARetry(t *testing.T) {
@@ -92,41 +94,40 @@ func TestAfterItsKeyHasExpiredADoubtIsSettledFromHistory(t *testing.T) {
 	}
 }
 
-func TestEachStepSurvivesAConflictAndALostAnswer(t *testing.T) {
-	for _, step := range []struct {
-		link, button string
-		typed        []string
-		path, want   string
-		history      string
-	}{
-		{"Amend", "Save", []string{"/billingAddress/phone", "021 000"}, "order/billingAddress/phone", "021 000", "Bill to, Phone (none) 021 000"},
-		{"Ship…", "Record the shipment", []string{"/items/0/quantity", "1", "/trackingNumber", " TN-2 "}, "order/shipments/1/trackingNumber", "TN-2", "Shipment 2 (none) 1 × MUG, TN-2"},
-		{"Return…", "Record the return", []string{"/items/0/quantity", "1", "/refund", "6.5"}, "order/returns/0/refund", "6.50", "Return 1 (none) 1 × MUG, refund 6.50"},
-		{"Fulfill…", "Fulfill this order", nil, "order/status", "fulfilled", "Status confirmed fulfilled"},
-		{"Cancel…", "Cancel this order", []string{"/reason", "Late"}, "order/cancelReason", "Late", "Cancel reason (none) Late"},
-		{"Erase…", "Erase the personal data", nil, "order/customer", "", "Personal data erased"},
-	} {
-		t.Run(step.button, func(t *testing.T) {
-			b := newTab(t)
-			created := b.Create("setup", `{"id":"A","status":"confirmed","currency":"GBP","customer":{"name":"Old name"},"items":[{"sku":"MUG","quantity":5,"unitPrice":"6.50"}]}`)
-			shipped := b.Act(created, "ship", `"lines":[{"line":1,"quantity":2}]`).Is(200)
-			b.open("/#/orders/A")
-			b.click(step.link)
-			b.control("body", step.button)
-			b.fill(step.typed...)
-			b.Act(shipped, "amend", `"note":"Theirs"`).Is(200)
-			b.click(step.button)
-			b.shows("#review", "Note (none) Theirs")
-			b.lacks("[data-writes]")
+func TestALateAnswerSettlesOnlyItsOwnIntention(t *testing.T) {
+	b := newTab(t)
+	b.Create("a", apitest.DraftWith(`"id":"A","status":"confirmed"`)).Is(201)
+	b.Create("b", apitest.DraftWith(`"id":"B","status":"confirmed"`)).Is(201)
+	answered := make(chan struct{})
+	held, release := hold()
+	defer release()
+	b.suffer(func(w http.ResponseWriter, deliver func(http.ResponseWriter)) {
+		defer close(answered)
+		held(w, deliver)
+	})
+	b.open("/#/orders/A/ship")
+	b.click("All")
+	b.click("Record the shipment")
+	b.shows("#notice", "sending")
+	first := evaluate[int](b, "navigation.currentEntry.index")
 
-			b.click("I have reviewed revision 4")
-			b.suffer(loseAnswer)
-			b.click(step.button)
-			b.click("Retry")
-			b.shows("#notice", "done (replayed)")
-			b.shows("#history li", "5.", step.history)
-			b.Get("/api/orders/A").Has(step.path, step.want).Has("order/revision", "5")
-			b.sentNoMore(3)
-		})
-	}
+	b.click("API")
+	b.shows("#acting-as", "default")
+	b.click("Orders")
+	b.click("Retry")
+	b.shows("#notice", "Ship order A: done")
+	b.click("B")
+	b.click("Return…")
+	b.fill("/refund", "1")
+	b.suffer(loseAnswer)
+	b.click("Record the return")
+	b.shows("#notice", "Return order B: the outcome is unknown")
+
+	release()
+	<-answered
+	b.goBack(evaluate[int](b, "navigation.currentEntry.index") - first)
+	b.shows("#notice", "Return order B: the outcome is unknown")
+	b.click("Retry")
+	b.shows("#notice", "Return order B: done (replayed)")
+	b.Stored(2, 7)
 }

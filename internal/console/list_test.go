@@ -25,8 +25,10 @@ func TestTheListSearchesAndFilters(t *testing.T) {
 	b.Create("2", `{"id":"INV/2026/001","placedAt":"2026-03-31T23:59:00Z","currency":"GBP","shippingAddress":{"line1":"12 Lane","postalCode":"T12 X000"},
 		"items":[{"sku":"CUP-9","quantity":1,"unitPrice":1}]}`)
 	b.Create("3", apitest.DraftWith(`"id":"C","placedAt":"2026-04-01"`))
+	b.Create("4", apitest.DraftWith(`"id":"D","placedAt":"2026-04-02","customer":{"email":"example@zoe.com"},"billingAddress":{"name":"Only billed"}`))
 	b.open("/")
-	for _, search := range [][2]string{{" zoe ", "#12"}, {"t12 x000", "INV/2026/001"}, {"ZOE@example.com", "#12"}, {"cup-9", "INV/2026/001"}, {"#12", "INV/2026/001 #12"}} {
+	b.shows("tbody", "D draft Only billed")
+	for _, search := range [][2]string{{" zoe ", "D #12"}, {"t12 x000", "INV/2026/001"}, {"ZOE@example.com", "#12"}, {"cup-9", "INV/2026/001"}, {"#12", "INV/2026/001 #12"}} {
 		b.fill("q", search[0]+"\r")
 		b.lists(search[1])
 	}
@@ -37,6 +39,9 @@ func TestTheListSearchesAndFilters(t *testing.T) {
 	b.lists("#12")
 	b.fill("customerId", "\b")
 	b.choose(`[name="from"]`, "2026-03-02")
+	b.choose(`[name="to"]`, "2026-03-01")
+	b.click("Filter")
+	b.shows("#view", "From is after To. Put the earlier date first.")
 	b.choose(`[name="to"]`, "2026-03-31")
 	b.choose(`[name="status"]`, "draft")
 	b.click("Filter")
@@ -56,9 +61,9 @@ func TestTheWayBackKeepsTheFilterThePageAndThePlace(t *testing.T) {
 	}
 	b.open("/")
 	b.fill("q", "mug\r")
-	b.await(`location.hash.includes("mug") && document.querySelector("a.id")`)
+	b.await(`document.querySelector('nav a[href*="mug"]')`)
 	b.click("Older")
-	for _, goBack := range []func(){func() { b.click("← All orders") }, func() { evaluate[chromedp.Void](b, "history.back()") }} {
+	for _, goBack := range []func(){func() { b.click("← All orders") }, b.back} {
 		x, y := b.aim("body", "N-12")
 		top := evaluate[float64](b, "scrollY")
 		b.press(x, y)
@@ -69,23 +74,42 @@ func TestTheWayBackKeepsTheFilterThePageAndThePlace(t *testing.T) {
 	}
 }
 
-func TestTheListIsExportedWithItsFilterAndTheToken(t *testing.T) {
-	b, _, north, _ := twoShops(t, "/#/?q=northern")
-	b.As(north).Create("other", apitest.DraftWith(`"id":"78"`)).Is(201)
-	folder := t.TempDir()
+// downloads lets the tab save files. It returns a function that waits for one, and reads it.
+func (b *tab) downloads() func(name string) []byte {
+	folder := b.t.TempDir()
 	_, err := chromedp.Call(b.ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
-	testkit.Must(t, err)
+	testkit.Must(b.t, err)
+	return func(name string) (content []byte) {
+		b.t.Helper()
+		testkit.Eventually(b.t, name+" is saved", func() bool {
+			content, _ = os.ReadFile(filepath.Join(folder, name))
+			return len(content) > 0
+		})
+		return content
+	}
+}
 
-	b.sufferReads("/api/orders.csv", loseAnswer)
+func TestAnExportHasWhatTheFieldsShow(t *testing.T) {
+	b, _, north, _ := twoShops(t, "/")
+	shop, saved := b.As(north), b.downloads()
+	shop.Create("march", apitest.DraftWith(`"id":"MARCH","placedAt":"2026-03-05"`)).Is(201)
+	b.choose(`[name="from"]`, "2026-03-01")
+	b.choose(`[name="to"]`, "2026-03-31") // Filter is not pressed.
+
+	b.sufferReads("/api/orders.xlsx", loseAnswer)
 	b.click("Export orders")
 	b.shows("#export", "Nothing was exported")
-	b.sufferReads("/api/orders.csv", nil)
+	b.sufferReads("/api/orders.xlsx", nil)
 	for _, rows := range []string{"orders", "lines"} {
 		b.click("Export " + rows)
-		want := b.As(north).Get("/api/orders.csv?q=northern&rows=" + rows).Is(200).Body
-		testkit.Eventually(t, "the file is saved", func() bool {
-			saved, _ := os.ReadFile(filepath.Join(folder, rows+".csv"))
-			return bytes.Equal(saved, want)
-		})
+		for _, format := range []string{"xlsx", "csv"} {
+			want := shop.Get("/api/orders." + format + "?from=2026-03-01&to=2026-03-31&rows=" + rows).Is(200).Body
+			if format == "csv" {
+				b.clickIn(`[aria-label="Export `+rows+`"]`, "CSV")
+			}
+			name := rows + "-from-2026-03-01-to-2026-03-31." + format
+			testkit.Equal(t, name+" is the API's", bytes.Equal(saved(name), want), true)
+			b.shows("#export", name)
+		}
 	}
 }

@@ -2,10 +2,10 @@ package console_test
 
 import (
 	"errors"
+	"fmt"
 	"path/filepath"
 	"testing"
 
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 
 	"onceward/internal/api"
@@ -130,6 +130,86 @@ func TestBackShowsTheOwnerWhoIsSignedInNow(t *testing.T) {
 	b.shows("#caller", "north")
 }
 
+func TestBackShowsNoSearchOrOrderOfAnotherOwner(t *testing.T) {
+	b, _, _, south := twoShops(t, "/")
+	b.fill("q", "northern\r")
+	b.await(`location.hash.includes("northern")`)
+	b.click("77")
+	b.click("Edit")
+	b.click("Sign out")
+	b.signIn(south, "south · desk")
+	for range 2 {
+		from := evaluate[int](b, "navigation.currentEntry.index")
+		b.back()
+		b.await(fmt.Sprintf(`navigation.currentEntry.index === %d && location.hash === "#/"`, from-1))
+		b.shows("#view", "Southern customer")
+		b.holds("q", "")
+	}
+}
+
+func TestATokenThatIsDismissedIsNotUsed(t *testing.T) {
+	b, f, north, _ := twoShops(t, "/#/orders/77")
+	held, release := hold()
+	defer release()
+	b.sufferReads("/api/me", held)
+	b.click("Change token")
+	b.fill("token", f.add("north", "second", tokens.All)+"\r")
+	b.click("Not now")
+	release()
+	b.click("Confirm")
+	b.shows("#history li", "2. confirmed by till")
+	b.shows("#caller", "north · till")
+	testkit.Equal(t, "the first token is kept", evaluate[bool](b, fmt.Sprintf(`Object.values(sessionStorage).includes(%q)`, north)), true)
+}
+
+func TestAPastedTokenIsTidiedOrItsFaultNamed(t *testing.T) {
+	b, f, _, _ := twoShops(t, "/")
+	for name, format := range map[string]string{"tab": "%s\t", "header": "Bearer %s"} {
+		b.click("Change token")
+		b.fill("token", "")
+		b.paste("two words")
+		b.typeKeys("\r")
+		b.shows("dialog", "A token is one word")
+		b.paste(fmt.Sprintf(format, f.add("north", name, tokens.All)))
+		b.typeKeys("\r")
+		b.shows("#caller", "north · "+name)
+	}
+}
+
+func TestARevokedTokenIsExplainedOnceAndTheFormStays(t *testing.T) {
+	b, f, _, _ := twoShops(t, "/#/orders/77/edit")
+	b.fill("/note", "Ring twice")
+	x, y := b.aim("body", "Save")
+	f.revoke("north", "till")
+	b.press(x, y)
+	b.click("Not now")
+	b.shows("#notice", "no longer accepts your token", "Whatever you typed is kept")
+	b.holds("/note", "Ring twice")
+	b.lacks("#view .callout")
+	b.forgot("Bearer")
+}
+
+func TestATokenThatCannotSettleADoubtIsNotOfferedTo(t *testing.T) {
+	b, f, _, _ := twoShops(t, "/#/orders/77")
+	b.suffer(loseAnswer)
+	b.click("Confirm")
+	b.control("#notice", "Retry")
+	b.changeToken(f.add("north", "reader", tokens.Read), "read only")
+	b.shows("#notice", "the outcome is unknown", "enter one with the scope write")
+	b.lacks("#notice button")
+}
+
+func TestALabRunThatMeetsTheTokenPromptShowsItsResult(t *testing.T) {
+	b, f, _, _ := twoShops(t, "/lab")
+	b.control("#scenario-1", "Run")
+	f.revoke("north", "till")
+	b.clickIn("#scenario-1", "Run")
+	second := f.add("north", "second", tokens.All)
+	b.signIn(second, "north · second")
+	b.shows("#scenario-1", "201 replayed", "Business effects 1")
+	b.As(second).Stored(2, 2)
+}
+
 func TestAMistypedTokenReplacesNothing(t *testing.T) {
 	b, _, _, _ := twoShops(t, "/")
 	b.click("Change token")
@@ -171,11 +251,13 @@ func TestReplacingARevokedTokenKeepsTheTypingAndTheDoubt(t *testing.T) {
 
 func TestOnlyTheStepsOfATokensScopesAreOffered(t *testing.T) {
 	b, f, north, _ := twoShops(t, "/#/orders/77")
-	b.reads("#steps", "Confirm Edit Cancel… Erase…")
+	b.reads("#steps", "Confirm Edit Record payment… Record repayment… Cancel… Erase…")
 	b.click("Confirm")
-	b.reads("#steps", "Ship… Fulfill… Return… Amend Cancel… Erase…")
+	b.reads("#steps", "Ship… Fulfill… Return… Record payment… Record repayment… Adjust… Amend Cancel… Erase…")
 	b.changeToken(f.add("north", "packer", tokens.Read|tokens.Ship), "packer")
 	b.reads("#steps", "Ship… Fulfill… Return…")
+	b.changeToken(f.add("north", "cashier", tokens.Read|tokens.Pay), "cashier")
+	b.reads("#steps", "Record payment… Record repayment…")
 
 	b.changeToken(f.add("north", "reader", tokens.Read), "read only")
 	b.shows("#steps", "Your token has no step to take here")
@@ -190,10 +272,10 @@ func TestOnlyTheStepsOfATokensScopesAreOffered(t *testing.T) {
 	b.As(north).Step("cancel", "77", "cancel", 2).Is(200)
 	b.open("/#/orders/78")
 	b.changeToken(north, "till")
-	b.reads("#steps", "Amend Erase…")
+	b.reads("#steps", "Record payment… Record repayment… Amend Reopen… Erase…")
 	b.open("/#/orders/77")
 	b.click("I have reviewed revision 3")
-	b.reads("#steps", "Return… Amend Erase…")
+	b.reads("#steps", "Return… Record payment… Record repayment… Amend Reopen… Erase…")
 }
 
 func (b *tab) openCreateInViewer() {
@@ -213,8 +295,7 @@ func TestTheViewerSaysWhoItActsAs(t *testing.T) {
 	// Only a requestId at the top of the body is a key.
 	const body = `{"currency":"GBP","metadata":{"requestId":"nested"}}`
 	b.await(`(e => e && (e.focus(), e.select(), true))(document.querySelector(".body-param__text"))`)
-	_, err := chromedp.Call(b.ctx, input.InsertText, input.InsertTextParams{Text: body})
-	testkit.Must(t, err)
+	b.paste(body)
 	f.revoke("north", "till")
 	b.click("Execute")
 	second := f.add("north", "second", tokens.All)
@@ -223,6 +304,9 @@ func TestTheViewerSaysWhoItActsAs(t *testing.T) {
 	b.click("Execute")
 	b.shows(".live-responses-table", "201", `"requestId": "nested"`)
 	b.As(second).Stored(2, 2)
+	b.shows(".curl-command", "Bearer YOUR_TOKEN")
+	b.changeToken(f.add("north", "third", tokens.All), "north · third")
+	b.forgot(second)
 
 	b.click("Sign out")
 	b.shows("#acting-as", "not signed in")

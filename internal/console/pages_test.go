@@ -35,12 +35,18 @@ func TestMarkupStaysText(t *testing.T) {
 	isText(16)
 	b.Do("POST", "/api/orders/A/cancel", "cancel", withMarkup(`{"expectedRevision":1,"reason":"@"}`)).Is(200)
 	b.click("Save")
-	b.shows("#view", "this step is not allowed")
-	isText(17)
-	b.holds("/tax", "1")
+	b.shows("#lost", "Tax (none) 1")
+	b.click("I have reviewed revision 2")
 	b.click("Discard")
 	b.shows("#history", "cancelled")
-	isText(19)
+	isText(18)
+
+	b.Do("POST", "/api/orders/A/pay", "pay", withMarkup(`{"amount":1,"method":"@","reference":"@"}`)).Is(200)
+	b.open("/#/orders/A/payments/1/reverse")
+	b.click("I have reviewed revision 3")
+	isText(3)
+	b.click("Ledger")
+	isText(1)
 }
 
 func TestHistorySaysWhoDidWhatAFewStepsAtATime(t *testing.T) {
@@ -69,14 +75,14 @@ func TestEachLabScenarioCountsRightAndRunsAgain(t *testing.T) {
 			answer                        string
 		}{
 			{1, 2, 1, "201 replayed"}, {1, 2, 2, "answer lost"}, {1, 6, 1, "201 replayed"}, {2, 2, 1, "409 request_key_reused"},
-			{2, 3, 2, "201 replayed"}, {2, 2, 1, "409 order_changed"}, {1, 1, 0, "409 request_voided"},
+			{2, 3, 2, "201 replayed"}, {2, 2, 1, "409 order_changed"}, {1, 1, 0, "409 request_voided"}, {1, 3, 1, "409 reference_exists"},
 		} {
 			scenario := fmt.Sprint("#scenario-", i+1)
 			b.clickIn(scenario, label)
 			b.control(scenario, "Run again")
 			b.shows(scenario, fmt.Sprintf("Logical operations %d Attempts %d Business effects %d", want.operations, want.attempts, want.effects), want.answer)
 		}
-		b.Stored(8*(round+1), 9*(round+1))
+		b.Stored(9*(round+1), 12*(round+1))
 	}
 }
 
@@ -86,6 +92,14 @@ func TestTheLabShowsItsTimelineWithoutTheFeed(t *testing.T) {
 	b.sufferReads("/api/events", badGateway)
 	b.clickIn("#scenario-1", "Run")
 	b.shows("#scenario-1", "201 replayed", "could not be read from the feed", "Attempts 2 Business effects ?")
+}
+
+func TestAPageIsFoundWithASlashAtItsEnd(t *testing.T) {
+	b := newTab(t)
+	for path, says := range map[string]string{"/lab/": "The answer is lost", "/docs/": "Requests tried here are real"} {
+		b.open(path)
+		b.shows("#view", says)
+	}
 }
 
 // This also shows that the other tests would notice.

@@ -43,14 +43,49 @@ func TestASecondPressDoesNotCountForAButtonThatHasJustAppeared(t *testing.T) {
 	b.stopClock()
 	x, y := b.aim("body", "I have reviewed revision 2")
 	b.press(x, y)
-	// Wherever the layout has put Confirm, it is now under the pointer.
-	evaluate[chromedp.Void](b, fmt.Sprintf(`void Object.assign(%s.style, {position: "fixed", zIndex: 1, left: "%fpx", top: "%fpx"})`, b.control("body", "Confirm"), x-10, y-10))
-	b.pointsAt(x, y, "Confirm")
+	b.moveUnder(b.control("body", "Confirm"), x, y)
 	b.press(x, y)
 	b.sentNoMore(0)
 
 	b.click("Confirm")
 	b.shows("#state", "confirmed")
+}
+
+func TestADoubleClickOnAllFillsInOneLine(t *testing.T) {
+	b := newTab(t)
+	b.Create("setup", longOrder(6, `"status":"confirmed",`)).Is(201)
+	b.open("/#/orders/A/ship")
+	b.fill("/lines/1/quantity", "9")
+	b.click("Record the shipment")
+	b.faultAt("/lines/1/quantity", "1 left to ship")
+	b.stopClock()
+	x, y := b.aim(`[aria-label="Line 2"]`, "All")
+	b.press(x, y)
+	// The list of faults has gone, and the rows have moved up. Whatever the layout, another All is now under the pointer.
+	b.moveUnder(b.control(`[aria-label="Line 4"]`, "All"), x, y)
+	b.press(x, y)
+	b.reads("#summary tbody", "2 S-2 1")
+}
+
+func TestADoubleTapOnADraftOnlyOpensIt(t *testing.T) {
+	b := onOrder(t, "")
+	b.do("using a touch screen", chromedp.EmulateViewport(375, 740, chromedp.EmulateTouch))
+	b.click("← All orders")
+	b.stopClock()
+	x, y := b.aim("body", "A")
+	b.tap(x, y)
+	b.shows("#history", "created")
+	b.moveUnder(b.control("body", "Confirm"), x+13, y)
+	b.tap(x+13, y)
+	b.await(`document.activeElement.innerText === "Confirm"`) // The tap has arrived.
+	b.sentNoMore(0)
+}
+
+// moveUnder puts a control where the next press will land.
+func (b *tab) moveUnder(control string, x, y float64) {
+	b.t.Helper()
+	evaluate[chromedp.Void](b, fmt.Sprintf(`void Object.assign(%s.style, {position: "fixed", zIndex: 1, left: "%fpx", top: "%fpx"})`, control, x-10, y-10))
+	b.await(fmt.Sprintf(`document.elementFromPoint(%f, %f) === %s`, x, y, control))
 }
 
 func TestEnterTwiceOnAReviewSendsNothing(t *testing.T) {

@@ -23,6 +23,8 @@ test("every step reaches its route and the ledger", async (t) => {
     "created updated confirmed cancelled reopened amended adjusted shipped amended shipment_reversed fulfilled returned return_reversed paid repaid payment_reversed erased");
   const [{ gross, paid }] = await shop.totals();
   assert.deepEqual([gross, paid, (await all(shop.ledger({ limit: 2 }))).length], ["35.00", "35.00", 9]);
+  const { nextCursor } = await shop.ledgerPage({ limit: 8 });
+  assert.equal((await shop.ledgerPage({ cursor: nextCursor })).entries.length, 1);
   assert.equal((await shop.get(order.id, { revision: 1 })).status, "draft");
   assert.match(await (await shop.export("ledger.csv")).text(), /INV\/1 #\?/);
 });

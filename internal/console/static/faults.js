@@ -45,6 +45,16 @@ export function check(values) {
 }
 
 /**
+ * @param {boolean} isWrong
+ * @param {string} name
+ * @param {string} fault
+ * @returns {Texts}
+ */
+export function faultIf(isWrong, name, fault) {
+  return isWrong ? { [name]: fault } : {};
+}
+
+/**
  * Puts the faults of a refusal on the fields that they came from.
  * @param {Refused} refusal
  * @param {Values} values

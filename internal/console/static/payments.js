@@ -3,6 +3,7 @@
 /** @import { Form } from "./form.js" */
 import { button, card, el } from "./dom.js";
 import { factMembers, reversedNote } from "./facts.js";
+import { faultIf } from "./faults.js";
 import { isZero, negated } from "./money.js";
 import { moneyAfter } from "./parts.js";
 import { blankFields, onlyFields } from "./values.js";
@@ -30,7 +31,7 @@ function moneyForm(step, noun, title) {
         fields.grid("/amount", "/method", "/reference", "/at"),
         !isZero(settling) && !settling.startsWith("-") && button(`Fill in ${settling}`, () => fields.fill({ "/amount": settling })))];
     },
-    check: ({ values }) => isZero(values.fields["/amount"]) ? { "/amount": "Enter an amount above zero." } : {},
+    check: ({ values }) => faultIf(isZero(values.fields["/amount"]), "/amount", "Enter an amount above zero."),
     summary: ({ values }, order) => [reversedNote(values, order, "payment")],
     preview: moneyAfter,
     members: ({ values }, order) => factMembers(values, order, "payment"),

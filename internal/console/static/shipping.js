@@ -8,6 +8,7 @@ import { readEvents } from "./api.js";
 import { inUnits, productOf } from "./changes.js";
 import { button, card, el, scrolling, table } from "./dom.js";
 import { factMembers, reversedNote } from "./facts.js";
+import { faultIf } from "./faults.js";
 import { isZero, negated, parseQuantity, sum } from "./money.js";
 import { moneyAfter } from "./parts.js";
 import { blankFields, onlyFields } from "./values.js";
@@ -21,7 +22,7 @@ export const shipForm = {
     card("What is in this shipment", quantityRows(fields, order, leftToShip(order), "ship")),
     card("Parcel", fields.grid("/carrier", "/trackingNumber", "/reference", "/at")),
   ],
-  check: ({ values }, order) => chosenLines(values, order).length > 0 ? {} : { "/lines": "Enter a quantity for at least one line, or press Fill in all that is left." },
+  check: ({ values }, order) => faultIf(chosenLines(values, order).length === 0, "/lines", "Enter a quantity for at least one line, or press Fill in all that is left."),
   summary({ values }, order) {
     const completes = leftToShip(order).every((left, i) => left === chosenUnits(values, i));
     return [
@@ -57,7 +58,7 @@ export const returnForm = {
     ];
   },
   check: ({ values }, order) =>
-    chosenLines(values, order).length > 0 || !isZero(values.fields["/refund"]) ? {} : { "/lines": "Enter a quantity for at least one line, or a refund." },
+    faultIf(chosenLines(values, order).length === 0 && isZero(values.fields["/refund"]), "/lines", "Enter a quantity for at least one line, or a refund."),
   summary: ({ values }, order) => [
     chosenTable(values, order),
     el("p", {}, values.fields["/refund"].trim() ? `The refund is ${values.fields["/refund"]} ${order.currency}.` : "Nothing is refunded."),
