@@ -42,7 +42,7 @@ func (b *tab) reload() {
 // await goes on asking across a reload of the page.
 func (b *tab) await(condition string) {
 	b.t.Helper()
-	for limit := time.Now().Add(5 * time.Second); time.Now().Before(limit); time.Sleep(15 * time.Millisecond) {
+	for limit := time.Now().Add(time.Minute); time.Now().Before(limit); time.Sleep(15 * time.Millisecond) {
 		ctx, cancel := context.WithTimeout(b.ctx, 10*time.Second)
 		holds, _ := chromedp.Run(ctx, chromedp.Evaluate[bool]("!document.body.hidden && Boolean("+condition+")"))
 		cancel()

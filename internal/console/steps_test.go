@@ -87,7 +87,7 @@ func TestTheOrderShowsItsPaymentsItsBalanceAndItsReversals(t *testing.T) {
 	b.shows(`[aria-label="Payments"]`, "card ch-1 20.00")
 	b.reads("#balance", "Paid 20.00 Balance 11.50 GBP The customer owes 11.50 GBP.")
 	b.clickIn(`[aria-label="Payments"]`, "Reverse…")
-	b.shows("#preview", "Total 32.50 32.50 Paid 20.00 0.00 Balance 11.50 31.50")
+	b.shows("#preview", "Total 32.50 32.50 Refunded 1.00 1.00 Paid 20.00 0.00 Balance 11.50 31.50")
 	b.fill("/reason", "Wrong order")
 	b.click("Reverse this payment")
 	b.shows(`[aria-label="Reversals"]`, "Payment 1", "Wrong order 20.00, card, reference ch-1")

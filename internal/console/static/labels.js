@@ -74,7 +74,7 @@ const specs = {
   "/amount": { label: "Amount", kind: "amount" },
   "/method": { label: "Method (optional)", hint: "Such as card or cash" },
   "/reference": { label: "Reference (optional)", kind: "code" },
-  "/at": { label: "Date, if not now", kind: "time", hint: "Such as 2026-03-01 14:30" },
+  "/at": { label: "Date, if not now", kind: "time", hint: "YYYY-MM-DD HH:MM" },
   "/reason": { label: "Reason (optional)", kind: "long" },
 };
 

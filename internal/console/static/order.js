@@ -6,11 +6,11 @@ import { day, time } from "./dates.js";
 import { card, el, facts, scrolling, sparseTable } from "./dom.js";
 import { historyCard } from "./history.js";
 import { groupLabels, namesUnder, specOf } from "./labels.js";
-import { balanceInWords, orderHeading, totalsList } from "./parts.js";
+import { balanceInWords, orderHeading, refunded, totalsList } from "./parts.js";
 import { isSameVersion, lastSeen, reviewPanel } from "./review.js";
 import { lastListRoute, orderRoute } from "./router.js";
 import { hasScope } from "./session.js";
-import { refunded, returnedUnits, shippedUnits } from "./shipping.js";
+import { returnedUnits, shippedUnits } from "./shipping.js";
 import { stepControls } from "./steps.js";
 import { valuesOf } from "./values.js";
 

@@ -2,7 +2,7 @@
 
 /** @import { Order } from "./types.js" */
 import { badge, el, facts, table } from "./dom.js";
-import { isZero, negated } from "./money.js";
+import { isZero, negated, sum } from "./money.js";
 
 /** @param {Partial<Order>} order */
 export function customerOf({ customer = {}, billingAddress = {}, shippingAddress = {} }) {
@@ -32,6 +32,11 @@ export function totalsList({ currency, subtotal, shipping, shippingTaxRate, tax,
     includedTax && el("p", { class: "muted" }, `The prices include ${includedTax} of tax.`));
 }
 
+/** @param {Order} order */
+export function refunded({ returns = [] }) {
+  return sum(returns.flatMap(({ refund }) => refund ?? []));
+}
+
 /**
  * Says who owes whom. An order has a balance once it has had a payment.
  * @param {Order} order
@@ -48,8 +53,10 @@ export function balanceInWords({ balance, currency }) {
  * @param {Order} now
  */
 export function moneyAfter(after, now) {
-  const members = /** @type {const} */ ([["Total", "total"], ["Paid", "paid"], ["Balance", "balance"]]);
-  const rows = members.filter(([, member]) => after[member]).map(([label, member]) => [label, now[member] ?? "–", after[member]]);
+  /** @param {Order} order */
+  const amountsOf = (order) => [order.total, order.returns && refunded(order), order.paid, order.balance];
+  const [was, will] = [amountsOf(now), amountsOf(after)];
+  const rows = ["Total", "Refunded", "Paid", "Balance"].flatMap((label, i) => was[i] || will[i] ? [[label, was[i] ?? "–", will[i] ?? "–"]] : []);
   return [
     table([`In ${after.currency}`, "#Now", "#Afterwards"], rows),
     el("p", {}, el("strong", {}, balanceInWords(after)), after.status !== now.status && ` The order will be ${after.status === "draft" ? "a draft" : after.status}.`),

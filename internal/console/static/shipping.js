@@ -10,7 +10,7 @@ import { button, card, el, scrolling, table } from "./dom.js";
 import { factMembers, reversedNote } from "./facts.js";
 import { faultIf } from "./faults.js";
 import { isZero, negated, parseQuantity, sum } from "./money.js";
-import { moneyAfter } from "./parts.js";
+import { moneyAfter, refunded } from "./parts.js";
 import { blankFields, onlyFields } from "./values.js";
 
 /** @type {Form} */
@@ -92,11 +92,6 @@ export function returnedUnits(order) {
 /** @param {Order} order */
 export function leftToShip(order) {
   return shippedUnits(order).map((shipped, i) => order.items[i].quantity - shipped);
-}
-
-/** @param {Order} order */
-export function refunded({ returns = [] }) {
-  return sum(returns.flatMap(({ refund }) => refund ?? []));
 }
 
 /**
