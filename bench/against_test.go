@@ -13,10 +13,10 @@ import (
 	"onceward/internal/testkit/servertest"
 )
 
-// format1 is the last commit whose storage is format 1.
-const format1 = "35c3195"
+// release is the last commit whose storage is format 2.
+const release = "3c3d05b"
 
-var against = flag.String("against", format1, "the commit that BenchmarkAgainst sets beside the working tree")
+var against = flag.String("against", release, "the commit that BenchmarkAgainst and BenchmarkUpgrade set beside the working tree")
 
 func buildCommit(b *testing.B, commit string) string {
 	folder := b.TempDir()
@@ -40,11 +40,11 @@ func BenchmarkAgainst(b *testing.B) {
 			for round := range *rounds {
 				for _, i := range []int{round % 2, 1 - round%2} {
 					s := start(b, programs[i], newStore(b, kind))
-					s.write(load{next: createInvoice, duration: time.Second / 2}) // To warm up.
+					s.write(load{next: createInvoice, revisions: 2, duration: time.Second / 2}) // To warm up.
 					rates[i] = append(rates[i], work.run(s).rate())
 					s.audit()
 					if s.Stop(os.Interrupt); kind == "SQLite" && work.name == "Invoices" {
-						sizes[i] = append(sizes[i], s.fileMB("")*1e6/float64(s.successes))
+						sizes[i] = append(sizes[i], s.fileMB("")*1e6/float64(s.revisions/2))
 					}
 					s.discard()
 				}
@@ -58,18 +58,18 @@ func BenchmarkAgainst(b *testing.B) {
 	}
 }
 
-// BenchmarkUpgrade has format 1's build fill a store, and this one upgrade it.
+// BenchmarkUpgrade has another commit's build fill a store, and this one upgrade it.
 func BenchmarkUpgrade(b *testing.B) {
-	program := buildCommit(b, format1)
-	heading(fmt.Sprint("Upgrading ", *stored, " one-line orders"), "Store", "Seconds", "Resident MB")
+	program := buildCommit(b, *against)
+	heading(fmt.Sprint("Upgrading ", *stored, " confirmed one-line orders"), "Store", "Seconds", "Resident MB")
 	for _, kind := range sqlKinds {
 		old := start(b, program, newStore(b, kind))
-		old.write(load{next: createSmall, callers: fillingCallers, count: *stored})
+		old.write(load{next: createSmallConfirmed, revisions: 2, callers: fillingCallers, count: *stored})
 		old.Stop(os.Interrupt)
 		seconds, residentMB := runMeasured(b, "listening", "-addr", "127.0.0.1:0", "-store", old.store)
 		fmt.Printf("| %s | %.0f | %.0f |\n", kind, seconds, residentMB)
 		upgraded := start(b, servertest.Binary(b), old.store)
-		upgraded.successes = old.successes
+		upgraded.revisions = old.revisions
 		upgraded.finish()
 	}
 }

@@ -94,14 +94,15 @@ func (c *caller) close() {
 
 // A load is callers that each send their next request as soon as they have an answer.
 type load struct {
-	next     func(i int) request
-	token    string
-	callers  int           // Zero means 64.
-	count    int           // Zero means until the time is up.
-	duration time.Duration // Zero means until the count is reached, or for 20 minutes.
-	shedding bool          // Whether 503 is an expected answer.
-	patient  bool          // Whether a caller honours Retry-After.
-	warmUp   time.Duration // The start of the duration, which is not measured.
+	next      func(i int) request
+	token     string
+	callers   int           // Zero means 64.
+	count     int           // Zero means until the time is up.
+	duration  time.Duration // Zero means until the count is reached, or for 20 minutes.
+	revisions int           // How many each success makes. Zero means 1.
+	shedding  bool          // Whether 503 is an expected answer.
+	patient   bool          // Whether a caller honours Retry-After.
+	warmUp    time.Duration // The start of the duration, which is not measured.
 }
 
 type outcome struct {

@@ -50,7 +50,7 @@ var workloads = []struct {
 		drafts := s.write(load{next: createNamed, duration: *duration}).successes
 		return s.write(load{next: confirmNamed, count: drafts, duration: *duration})
 	}},
-	{"Invoices", func(s *server) outcome { return s.write(load{next: createInvoice, duration: *duration}) }},
+	{"Invoices", func(s *server) outcome { return s.write(load{next: createInvoice, revisions: 2, duration: *duration}) }},
 }
 
 func replay(s *server) outcome {

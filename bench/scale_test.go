@@ -35,7 +35,7 @@ func (s *server) fill(n int) *server {
 		}
 		return request{"/api/orders", keyOf(i), body}
 	}})
-	s.successes += fewOrders / 2 // Created as confirmed, they have two revisions.
+	s.revisions += fewOrders / 2 // Created as confirmed, they have two revisions.
 	return s
 }
 

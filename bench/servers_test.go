@@ -29,8 +29,8 @@ import (
 )
 
 var (
-	rounds   = flag.Int("rounds", 3, "how often each measurement is taken")
-	duration = flag.Duration("duration", 8*time.Second, "how long each takes")
+	rounds   = flag.Int("rounds", 9, "how often each measurement is taken")
+	duration = flag.Duration("duration", 4*time.Second, "how long each takes")
 	stored   = flag.Int("stored", 1_000_000, "how many orders a large store holds")
 )
 
@@ -48,7 +48,7 @@ type server struct {
 	b         *testing.B
 	store     string
 	isPeer    bool
-	successes int
+	revisions int
 }
 
 func newStore(b *testing.B, kind string) string {
@@ -91,10 +91,10 @@ func buildPeer(b *testing.B) string {
 	return program
 }
 
-// write runs a load of which each success is one effect.
+// write runs a load, and counts the revisions that it made.
 func (s *server) write(l load) outcome {
 	o := l.run(s.b, s.URL())
-	s.successes += o.successes
+	s.revisions += o.successes * max(1, l.revisions)
 	return o
 }
 
@@ -131,10 +131,10 @@ func (s *server) audit() {
 	if s.isPeer {
 		effects, _ = strconv.Atoi(string(s.read("/effects")))
 	} else {
-		effects, _ = s.pages("/api/orders", 2*s.successes)
+		effects, _ = s.pages("/api/orders", 2*s.revisions)
 	}
-	if effects != s.successes {
-		s.b.Fatalf("%d successes, but %d stored effects", s.successes, effects)
+	if effects != s.revisions {
+		s.b.Fatalf("%d revisions were acknowledged, but %d are stored", s.revisions, effects)
 	}
 }
 

@@ -19,9 +19,9 @@ func orderOf(lines int, members string) string {
 
 const customer = `"customer":{"id":"C-77"},`
 
-var smallOrder = orderOf(1, customer)
+var smallOrder, smallConfirmedOrder = orderOf(1, customer), orderOf(1, `"status":"confirmed",`+customer)
 
-// invoices are skewed as a wholesaler's are: mostly short, with a mean of 25 lines.
+// invoices are created confirmed. They are skewed as a wholesaler's are: mostly short, with a mean of 25 lines.
 // They draw on 3,000 products and 500 customers, since each word is indexed.
 var invoices = func() (bodies []string) {
 	random := rand.New(rand.NewPCG(1, 0))
@@ -31,7 +31,7 @@ var invoices = func() (bodies []string) {
 			product := random.IntN(1 + random.IntN(3000))
 			items[j] = fmt.Sprintf(`{"sku":"%d","name":"Stoneware mug, glazed, no. %d","quantity":%d,"unitPrice":"%d.55"}`, 20000+product, product, 1+j%12, 2+j%9)
 		}
-		bodies = append(bodies, fmt.Sprintf(`{"currency":"GBP","customer":{"id":"%d"},"shippingAddress":{"country":"United Kingdom"},"items":[%s]}`,
+		bodies = append(bodies, fmt.Sprintf(`{"status":"confirmed","currency":"GBP","customer":{"id":"%d"},"shippingAddress":{"country":"United Kingdom"},"items":[%s]}`,
 			12000+random.IntN(500), strings.Join(items, ",")))
 	}
 	return bodies
@@ -40,6 +40,8 @@ var invoices = func() (bodies []string) {
 func create(body string) request { return request{"/api/orders", uuid.NewString(), body} }
 
 func createSmall(int) request { return create(smallOrder) }
+
+func createSmallConfirmed(int) request { return create(smallConfirmedOrder) }
 
 func createInvoice(i int) request { return create(invoices[i%len(invoices)]) }
 
