@@ -18,6 +18,8 @@ const release = "3c3d05b"
 
 var against = flag.String("against", release, "the commit that BenchmarkAgainst and BenchmarkUpgrade set beside the working tree")
 
+var logLevel = flag.String("log-level", "info", "the log level of both builds in BenchmarkAgainst")
+
 func buildCommit(b *testing.B, commit string) string {
 	folder := b.TempDir()
 	command := exec.Command("sh", "-c", `git -C .. archive "$1" | tar -x -C "$2" && CGO_ENABLED=0 go build -C "$2" -o server ./cmd/server`, "sh", commit, folder)
@@ -39,7 +41,7 @@ func BenchmarkAgainst(b *testing.B) {
 			var rates, sizes [2]samples
 			for round := range *rounds {
 				for _, i := range []int{round % 2, 1 - round%2} {
-					s := start(b, programs[i], newStore(b, kind))
+					s := start(b, programs[i], newStore(b, kind), "-log-level", *logLevel)
 					s.write(load{next: createInvoice, revisions: 2, duration: time.Second / 2}) // To warm up.
 					rates[i] = append(rates[i], work.run(s).rate())
 					s.audit()

@@ -1,3 +1,3 @@
 // Package bench measures Onceward beside its peers, on loopback. It has only
-// benchmarks; docs/performance.md has the command, the method and the figures.
+// benchmarks. README.md has the method, and docs/performance.md the figures.
 package bench

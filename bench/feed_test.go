@@ -90,10 +90,10 @@ func (s *server) relay(accepts func(r *http.Request) bool) (rate, residentMB flo
 	return float64(delivered.Load()) / duration.Seconds(), peakMB(command.Process.Pid)
 }
 
-// BenchmarkRelay follows a backlog of 100,000 invoices.
+// BenchmarkRelay follows a backlog of 100,000 invoices' events.
 func BenchmarkRelay(b *testing.B) {
 	s := onceward(b, "SQLite")
-	s.write(load{next: createInvoice, count: 100_000})
+	s.write(load{next: createInvoice, revisions: 2, count: 50_000})
 	var feed struct{ Events []struct{ ID string } }
 	testkit.Must(b, json.Unmarshal(s.read("/api/events?limit=1"), &feed))
 

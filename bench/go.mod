@@ -50,6 +50,9 @@ require (
 	modernc.org/libc v1.80.1 // indirect
 	modernc.org/mathutil v1.7.1 // indirect
 	modernc.org/memory v1.12.1 // indirect
+	onceward/clients/go v0.0.0
 )
 
 replace onceward => ../
+
+replace onceward/clients/go => ../clients/go

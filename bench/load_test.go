@@ -127,7 +127,7 @@ func (l load) run(b *testing.B, url string) outcome {
 			}
 			status, err := c.send(l.next(i))
 			now := time.Now()
-			measured := now.After(start) && now.Before(end)
+			measured := now.After(start) && (now.Before(end) || l.count > 0)
 			switch {
 			case err == nil && status/100 == 2:
 				if o.successes++; measured {

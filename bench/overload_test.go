@@ -32,25 +32,25 @@ func (s *server) probe(duration time.Duration) (wait func() float64) {
 	})
 }
 
-// BenchmarkOverload sets ten times as many callers as places beside exactly as many.
+// BenchmarkOverload sets ten times as many callers as slots beside exactly as many.
 // Each has its own store, since a store slows as it fills.
 func BenchmarkOverload(b *testing.B) {
-	heading("Ten times -max-in-flight callers", "Store", "Places", "Honour Retry-After", "Successes/s", "Of the peak", "503s/s", "503's p50, p99, ms", "Slowest health, ms")
+	heading("Ten times -max-in-flight callers", "Store", "Slots", "Honour Retry-After", "Successes/s", "Of the peak", "503s/s", "503's p50, p99, ms", "Slowest health, ms")
 	for _, kind := range []string{"SQLite", "PostgreSQL"} {
-		for _, places := range []int{64, api.DefaultMaxInFlight} {
+		for _, slots := range []int{64, api.DefaultMaxInFlight} {
 			for _, patient := range []bool{true, false} {
-				if !regexp.MustCompile(*only).MatchString(fmt.Sprint(places, "/", kind)) {
+				if !regexp.MustCompile(*only).MatchString(fmt.Sprint(slots, "/", kind, "/", patient)) {
 					continue
 				}
 				var peak, rate, shed, p50, p99, health samples
 				for range *rounds {
-					work := load{next: createSmall, callers: places, duration: 6 * time.Second, warmUp: 3 * time.Second, shedding: true, patient: patient}
-					s := onceward(b, kind, "-max-in-flight", strconv.Itoa(places))
+					work := load{next: createSmall, callers: slots, duration: 6 * time.Second, warmUp: 3 * time.Second, shedding: true, patient: patient}
+					s := onceward(b, kind, "-max-in-flight", strconv.Itoa(slots))
 					peak = append(peak, s.write(work).rate())
 					s.finish()
 
 					work.callers *= 10
-					s = onceward(b, kind, "-max-in-flight", strconv.Itoa(places))
+					s = onceward(b, kind, "-max-in-flight", strconv.Itoa(slots))
 					slowest := s.probe(work.duration)
 					o := s.write(work)
 					rate, shed, health = append(rate, o.rate()), append(shed, float64(len(o.shed))/o.elapsed.Seconds()), append(health, slowest())
@@ -58,7 +58,7 @@ func BenchmarkOverload(b *testing.B) {
 					s.finish()
 				}
 				fmt.Printf("| %s | %d | %v | %.0f | %.2f | %.0f | %.0f, %.0f | %.0f |\n",
-					kind, places, patient, rate.median(), rate.median()/peak.median(), shed.median(), p50.median(), p99.median(), health.median())
+					kind, slots, patient, rate.median(), rate.median()/peak.median(), shed.median(), p50.median(), p99.median(), health.median())
 			}
 		}
 	}
@@ -86,13 +86,13 @@ func (s *server) open(count int, sent []byte) (closeAll func()) {
 	}
 }
 
-// stall has every place taken by such a connection for a while.
+// stall has every slot taken by such a connection for a while.
 func (s *server) stall(sent []byte) {
 	defer s.open(api.DefaultMaxInFlight, sent)()
 	time.Sleep(6 * time.Second)
 }
 
-// BenchmarkMemoryBound has as many callers as there are places, all at their worst.
+// BenchmarkMemoryBound has as many callers as there are slots, all at their worst.
 func BenchmarkMemoryBound(b *testing.B) {
 	largest := strings.ReplaceAll(orderOf(5000, ""), `"SKU-`, `"`+strings.Repeat("s", 240))
 	largest = strings.ReplaceAll(largest, "Stoneware", strings.Repeat("n", 95))
@@ -124,6 +124,10 @@ func BenchmarkMemoryBound(b *testing.B) {
 		{"exports it, and does not read", func(s *server) {
 			store(s)
 			s.stall(bytes.Repeat(request{path: "/api/orders.csv?rows=lines"}.appendTo(nil, ""), 4))
+		}},
+		{"exports it as XLSX, and does not read", func(s *server) {
+			store(s)
+			s.stall(bytes.Repeat(request{path: "/api/orders.xlsx?rows=lines"}.appendTo(nil, ""), 4))
 		}},
 		{"amends it", func(s *server) {
 			store(s)

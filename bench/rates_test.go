@@ -11,9 +11,11 @@ import (
 	"onceward/internal/testkit/servertest"
 )
 
-var only = flag.String("only", "", "a pattern that picks rows: WORK/SERVER in BenchmarkRates and BenchmarkAgainst, and PLACES/STORE in BenchmarkOverload")
+var only = flag.String("only", "", "a pattern that picks rows: WORK/SERVER in BenchmarkRates and BenchmarkAgainst, and SLOTS/STORE/PATIENT in BenchmarkOverload")
 
 const floor = "Bare net/http"
+
+var defaultLog = []string{"-log-level", "info"}
 
 type contender struct {
 	name  string
@@ -31,11 +33,11 @@ func contenders(b *testing.B) []contender {
 	return []contender{
 		{floor, peer("bare", "")},
 		{"Fiber, in memory", peer("fiber", "")},
-		{"Onceward, memory", func() *server { return onceward(b, "memory") }},
-		{"Onceward, SQLite", func() *server { return onceward(b, "SQLite") }},
-		{"Onceward, SQLite, default log level", func() *server { return onceward(b, "SQLite", "-log-level", "info") }},
+		{"Onceward, memory", func() *server { return onceward(b, "memory", defaultLog...) }},
+		{"Onceward, SQLite", func() *server { return onceward(b, "SQLite", defaultLog...) }},
+		{"Onceward, SQLite, -log-level warn", func() *server { return onceward(b, "SQLite") }},
 		{"Textbook, SQLite", peer("textbook", "SQLite")},
-		{"Onceward, PostgreSQL", func() *server { return onceward(b, "PostgreSQL") }},
+		{"Onceward, PostgreSQL", func() *server { return onceward(b, "PostgreSQL", defaultLog...) }},
 		{"Textbook, PostgreSQL", peer("textbook", "PostgreSQL")},
 	}
 }

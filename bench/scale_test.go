@@ -1,22 +1,16 @@
 package bench
 
 import (
-	"bufio"
-	"bytes"
-	"database/sql"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
-	"strings"
 	"testing"
 	"time"
 
-	_ "modernc.org/sqlite"
-
+	"onceward/internal/api"
 	"onceward/internal/testkit"
 	"onceward/internal/testkit/pgtest"
 	"onceward/internal/testkit/servertest"
+	"onceward/internal/tokens"
 )
 
 const (
@@ -24,18 +18,27 @@ const (
 	fillingCallers = 512 // Large batches fill a store sooner.
 )
 
-// fill stores n orders. Only the oldest match the filters that are measured,
-// which is the worst case for a store that would scan.
+// neverMeet asks for two common words that no order has together.
+const neverMeet = "/api/orders?q=london+fr"
+
+// fill stores n confirmed orders. Only the oldest match the filters that are
+// measured, which is the worst case for a store that would scan. Each later
+// hundred thousand is dated in a month of its own, from January 2021.
 func (s *server) fill(n int) *server {
-	s.write(load{count: n, callers: fillingCallers, next: func(i int) request {
-		body := smallOrder
+	s.write(load{count: n, revisions: 2, callers: fillingCallers, next: func(i int) request {
+		members := fmt.Sprintf(`%s"placedAt":"2021-%02d-01",`, customer, 1+i/100_000%12)
 		if i < fewOrders {
-			body = orderOf(1, fmt.Sprintf(`"id":"N-%d","customer":{"id":"early-%[2]d","name":"Name%[3]d","email":"%[2]d@example.com"},"placedAt":"2020-01-01","status":%[4]q,`,
-				i, i%3, i%20, []string{"draft", "confirmed"}[i%2]))
+			members = fmt.Sprintf(`"id":"N-%d","customer":{"id":"early-%[2]d","name":"Name%[3]d","email":"%[2]d@example.com","phone":"020 7946 012%[2]d"},"placedAt":"2020-01-01",`, i, i%3, i%20)
 		}
-		return request{"/api/orders", keyOf(i), body}
+		address := []string{`{"city":"London","country":"GB"}`, `{"city":"Paris","country":"FR"}`}[i%2]
+		return request{"/api/orders", keyOf(i), orderOf(1, members+`"status":"confirmed","shippingAddress":`+address+",")}
 	}})
-	s.revisions += fewOrders / 2 // Created as confirmed, they have two revisions.
+	s.write(load{count: fewOrders / 2, next: func(i int) request {
+		if i%2 == 0 {
+			return step(fmt.Sprint("N-", i), "fulfill", 2, "")
+		}
+		return step(fmt.Sprint("N-", i), "amend", 2, `"customer":{"email":"new@example.com"},`)
+	}})
 	return s
 }
 
@@ -50,13 +53,20 @@ func (s *server) reads(orders int) []namedRead {
 	return []namedRead{
 		{"List, first page", get("/api/orders")},
 		{"List, half-way down", get("/api/orders?cursor=" + deepList)},
-		{"List by status", get("/api/orders?status=confirmed")},
+		{"List by status", get("/api/orders?status=fulfilled")},
 		{"List by customer", get("/api/orders?customerId=early-1")},
-		{"List by both", get("/api/orders?status=draft&customerId=early-1")},
+		{"List by both", get("/api/orders?status=confirmed&customerId=early-1")},
 		{"List by a common customer and a rare status", get("/api/orders?status=cancelled&customerId=C-77")},
 		{"Search for a rare word", get("/api/orders?q=name7")},
 		{"Search for a common word", get("/api/orders?q=sku")},
 		{"Search for both", get("/api/orders?q=name7+sku")},
+		{"Search for a phone number typed otherwise", get("/api/orders?q=02079460121")},
+		{"List by a former e-mail address", get("/api/orders?email=1@example.com&former=true")},
+		{"A page of the ledger", get("/api/ledger?from=2020-01-01")},
+		{"The totals of a day with 1,000 entries", get("/api/ledger/totals?from=2020-01-01&to=2020-01-01")},
+		{"Two common words that never meet", get(neverMeet)},
+		{"Those, with a status", get(neverMeet + "&status=confirmed")},
+		{"Those, with a date", get(neverMeet + "&from=2020-01-01")},
 		{"List by e-mail address", get("/api/orders?email=1@example.com")},
 		{"List by dates", get("/api/orders?from=2020-01-01&to=2020-01-31")},
 		{"An old revision", func(i int) request {
@@ -74,13 +84,10 @@ func BenchmarkScale(b *testing.B) {
 		b.Run(kind, func(b *testing.B) {
 			small, large := onceward(b, kind).fill(fewOrders), onceward(b, kind).fill(*stored)
 			compareReads(kind, small, large)
+			compareErasures(small, large)
 			small.finish()
-			exportAndCopy(b, kind, large)
-			if kind == "SQLite" {
-				compareWrites(b, large)
-				eraseBesideWrites(large)
-				sweepUnderLoad(b, large)
-			}
+			searchBesideSlowOnes(b, large)
+			runJobs(b, kind, large)
 			large.finish()
 		})
 	}
@@ -97,8 +104,8 @@ func compareReads(kind string, small, large *server) {
 		var few, many samples
 		for round := range *rounds {
 			median := func(s *server, next func(int) request) float64 {
-				const count = 200
-				return percentile(load{next: func(i int) request { return next(round*count + i) }, callers: 1, count: count}.run(s.b, s.URL()).served, 50)
+				const count = 50
+				return percentile(load{next: func(i int) request { return next(round*count + i) }, callers: 1, count: count, duration: time.Second}.run(s.b, s.URL()).served, 50)
 			}
 			few, many = append(few, median(small, read.next)), append(many, median(large, largeReads[i].next))
 		}
@@ -106,93 +113,37 @@ func compareReads(kind string, small, large *server) {
 	}
 }
 
-// exportAndCopy restarts the server first, so that its peak memory is the export's.
-func exportAndCopy(b *testing.B, kind string, s *server) {
-	s.Stop(os.Interrupt)
-	target := newStore(b, map[string]string{"SQLite": "PostgreSQL", "PostgreSQL": "SQLite"}[kind])
-	copySeconds, copyMB := runMeasured(b, "the copy is complete", "copy", "-from", s.store, "-to", target)
-	start(b, servertest.Binary(b), target).discard()
-
-	s.Resume()
-	began := time.Now()
-	testkit.Equal(b, "rows", bytes.Count(s.read("/api/orders.csv"), []byte("\n")), 1+*stored)
-	heading("From "+kind, "Export, s", "Resident MB", "Copy to the other engine, s", "Resident MB")
-	fmt.Printf("| %.0f | %.0f | %.0f | %.0f |\n", time.Since(began).Seconds(), s.peakMB(), copySeconds, copyMB)
-}
-
-// runMeasured runs the program until it logs a phrase, and returns its time and its peak memory.
-func runMeasured(b *testing.B, until string, arguments ...string) (seconds, residentMB float64) {
-	command, began := exec.Command(servertest.Binary(b), arguments...), time.Now()
-	log, err := command.StderrPipe()
+// searchBesideSlowOnes times another owner's list, alone and while eight callers repeat the slowest search.
+func searchBesideSlowOnes(b *testing.B, large *server) {
+	file, made := makeTokens(b, 1)
+	token, err := tokens.Add(file, tokens.Caller{Owner: api.DefaultOwner, Scopes: tokens.Read})
 	testkit.Must(b, err)
-	testkit.Must(b, command.Start())
-	defer func() { _, _ = command.Process.Signal(os.Interrupt), command.Wait() }()
-	lines, last := bufio.NewScanner(log), ""
-	for ; lines.Scan(); last = lines.Text() {
-		if residentMB = max(residentMB, peakMB(command.Process.Pid)); strings.Contains(lines.Text(), until) {
-			return time.Since(began).Seconds(), residentMB
-		}
-	}
-	b.Fatal("it ended with ", last)
-	return 0, 0
+	s := start(b, servertest.Binary(b), large.store, "-tokens", file)
+	defer s.Stop(os.Interrupt)
+	load{next: createSmall, token: made[0], count: 100}.run(b, s.URL())
+
+	list := load{next: get("/api/orders"), token: made[0], callers: 1, duration: *duration}
+	alone := percentile(list.run(b, s.URL()).served, 50)
+	searching := testkit.Start(func() outcome {
+		return load{next: get(neverMeet + "&from=2020-01-01"), token: token, callers: 8, duration: *duration, shedding: true}.run(b, s.URL())
+	})
+	beside := percentile(list.run(b, s.URL()).served, 50)
+	searching()
+	heading("Another owner's list, median ms", "Alone", "Beside eight slow searches", "Ratio")
+	fmt.Printf("| %.2f | %.2f | %.1f |\n", alone, beside, beside/alone)
 }
 
-func compareWrites(b *testing.B, large *server) {
-	bytesEach := large.fileMB("") * 1e6 / float64(*stored)
-	var emptyRates, largeRates samples
-	for range *rounds {
-		empty := onceward(b, "SQLite")
-		empty.write(load{next: createSmall, duration: time.Second / 2})
-		emptyRates = append(emptyRates, empty.write(load{next: createSmall, duration: *duration}).rate())
-		empty.finish()
-		largeRates = append(largeRates, large.write(load{next: createSmall, duration: *duration}).rate())
-	}
-	heading("Fresh creates on SQLite", "Empty", fmt.Sprint(*stored, " orders"), "Ratio", "Resident MB", "File, bytes an order")
-	fmt.Printf("| %s | %s | %.2f | %.0f | %.0f |\n", emptyRates.spread(), largeRates.spread(), largeRates.median()/emptyRates.median(), large.peakMB(), bytesEach)
-}
-
-// eraseBesideWrites times an erasure to its end, for which the server reads the whole word index.
-func eraseBesideWrites(s *server) {
-	began := time.Now()
-	s.once(step("N-0", "erase", 1, ""))
-	var slowest float64
-	for s.count("onceward_scrubs") > 0 {
-		if time.Since(began) > time.Minute {
-			s.b.Fatal("the erasure has not finished within a minute")
+// compareErasures times each from its request to its end, which includes the wait for the server's next check.
+func compareErasures(small, large *server) {
+	var seconds [2]samples
+	for i, s := range []*server{small, large} {
+		for round := range *rounds {
+			began := time.Now()
+			s.once(step(fmt.Sprint("N-", fewOrders-1-round), "erase", 2, ""))
+			s.finishErasures()
+			seconds[i] = append(seconds[i], time.Since(began).Seconds())
 		}
-		slowest = max(slowest, percentile(s.write(load{next: createSmall, callers: 1, duration: time.Second / 2}).served, 100))
 	}
-	heading("Erasing one order on SQLite", "Seconds until it is finished", "Slowest other write, ms")
-	fmt.Printf("| %.1f | %.0f |\n", time.Since(began).Seconds(), slowest)
-}
-
-// sweepUnderLoad ages every key past its expiry, and then writes and reads until all are swept.
-func sweepUnderLoad(b *testing.B, s *server) {
-	s.Stop(os.Interrupt)
-	db, err := sql.Open("sqlite", strings.TrimPrefix(s.store, "sqlite:"))
-	testkit.Must(b, err)
-	result, err := db.Exec("UPDATE onceward_keys SET expires_at = expires_at / 2")
-	testkit.Must(b, errors.Join(err, db.Close()))
-	expired, _ := result.RowsAffected()
-	s.Resume()
-
-	var quiet, sweeping, p99s samples
-	var longest, logMB float64
-	start := time.Now()
-	for swept := 0.0; swept < float64(expired); {
-		if time.Since(start) > 20*time.Minute {
-			b.Fatalf("only %.0f of %d keys were swept", swept, expired)
-		}
-		reading := testkit.Start(func() outcome { return load{next: get("/api/orders"), callers: 2, duration: *duration}.run(b, s.URL()) })
-		o := s.write(load{next: createSmall, duration: *duration})
-		reading()
-		if swept = s.metric("onceward_keys_swept_total"); swept == 0 {
-			quiet = append(quiet, o.rate())
-		} else {
-			sweeping, p99s, longest = append(sweeping, o.rate()), append(p99s, percentile(o.served, 99)), max(longest, percentile(o.served, 100))
-		}
-		logMB = max(logMB, s.fileMB("-wal"))
-	}
-	heading(fmt.Sprint("Sweeping ", expired, " keys under writes and reads"), "Seconds", "Writes/s before", "Writes/s during", "p99, ms", "Longest, ms", "Largest log, MB")
-	fmt.Printf("| %.0f | %s | %s | %.0f | %.0f | %.0f |\n", time.Since(start).Seconds(), quiet.spread(), sweeping.spread(), p99s.median(), longest, logMB)
+	heading("Finishing an erasure, seconds", fmt.Sprint(fewOrders, " orders"), fmt.Sprint(*stored, " orders"), "Ratio")
+	fmt.Printf("| %.2f | %.2f | %.2f |\n", seconds[0].median(), seconds[1].median(), seconds[1].median()/seconds[0].median())
 }

@@ -21,6 +21,7 @@ import (
 
 	"github.com/google/uuid"
 	_ "github.com/jackc/pgx/v5/stdlib"
+	_ "modernc.org/sqlite"
 
 	"onceward/internal/testkit"
 	"onceward/internal/testkit/pgtest"
@@ -104,6 +105,9 @@ func (s *server) read(path string) []byte {
 	defer func() { _ = response.Body.Close() }()
 	body, err := io.ReadAll(response.Body)
 	testkit.Must(s.b, err)
+	if response.StatusCode != http.StatusOK {
+		s.b.Fatalf("%s: %s", path, body)
+	}
 	return body
 }
 
@@ -155,7 +159,7 @@ func (s *server) discard() {
 	}
 }
 
-// fileMB is the size of the SQLite file, or with the suffix "-wal" of its log.
+// fileMB is the size of the SQLite file, or with the suffix "-wal" of its WAL.
 func (s *server) fileMB(suffix string) float64 {
 	info, err := os.Stat(strings.TrimPrefix(s.store, "sqlite:") + suffix)
 	testkit.Must(s.b, err)
@@ -197,14 +201,24 @@ func heading(title string, columns ...string) {
 	fmt.Printf("\n%s\n\n| %s |\n|%s\n", title, strings.Join(columns, " | "), strings.Repeat(" --- |", len(columns)))
 }
 
-// count reads one of the store's tables directly.
-func (s *server) count(table string) (rows int) {
+// database opens the store directly.
+func (s *server) database() *sql.DB {
 	driver, source := "pgx", s.store
 	if path, ok := strings.CutPrefix(s.store, "sqlite:"); ok {
 		driver, source = "sqlite", path
 	}
 	db, err := sql.Open(driver, source)
 	testkit.Must(s.b, err)
+	return db
+}
+
+func (s *server) count(table string) (rows int) {
+	db := s.database()
 	testkit.Must(s.b, errors.Join(db.QueryRow("SELECT count(*) FROM "+table).Scan(&rows), db.Close()))
 	return rows
+}
+
+// finishErasures waits until none is under way.
+func (s *server) finishErasures() {
+	testkit.Eventually(s.b, "the erasures are finished", func() bool { return s.count("onceward_scrubs") == 0 })
 }

@@ -29,11 +29,11 @@ func BenchmarkLines(b *testing.B) {
 	heading("One step on 500 and on 5,000 lines", "Store", "Step", "ms", "Ratio", "MB allocated", "Ratio")
 	for _, kind := range sqlKinds {
 		s := onceward(b, kind)
-		var times, allocations [3][2]samples
-		for range 10 * *rounds {
+		var times, allocations [4][2]samples
+		for range 3 * *rounds {
 			for size, lines := range []int{500, 5000} {
 				id, all := uuid.NewString(), oneOfEach(1, lines)
-				for i, r := range []request{createConfirmed(id, lines), step(id, "ship", 2, all), step(id, "return", 3, all)} {
+				for i, r := range []request{createConfirmed(id, lines), step(id, "adjust", 2, strings.ReplaceAll(all, `"quantity":1`, `"quantity":2`)), step(id, "ship", 3, all), step(id, "return", 4, all)} {
 					const allocated = "go_memstats_alloc_bytes_total"
 					before := s.metric(allocated)
 					times[i][size] = append(times[i][size], s.once(r))
@@ -44,7 +44,7 @@ func BenchmarkLines(b *testing.B) {
 		compare := func(s [2]samples) string {
 			return fmt.Sprintf("%.1f, %.1f | %.1f", s[0].median(), s[1].median(), s[1].median()/s[0].median())
 		}
-		for i, name := range []string{"Create", "Ship", "Return"} {
+		for i, name := range []string{"Create", "Adjust", "Ship", "Return"} {
 			fmt.Printf("| %s | %s | %s | %s |\n", kind, name, compare(times[i]), compare(allocations[i]))
 		}
 		s.discard()
@@ -57,7 +57,7 @@ func BenchmarkShipments(b *testing.B) {
 	for _, kind := range sqlKinds {
 		s := onceward(b, kind)
 		var times [100]samples
-		for range 3 * *rounds {
+		for range *rounds {
 			id := uuid.NewString()
 			s.once(createConfirmed(id, 500))
 			for i := range times {
