@@ -11,32 +11,43 @@ import (
 	"onceward/internal/testkit/servertest"
 )
 
-// In a walk, a line "#> TEXT" says what the command before it prints.
-var walkStep = regexp.MustCompile(`(?m)^(curl (?:.*\\\n|.*\n  )*.*)\n((?:#> .*\n)+)`)
+// A walk is a block of shell commands in which lines "#> TEXT" say what the command before them prints.
+var (
+	shellBlock   = regexp.MustCompile("(?s)```sh\n(.*?)```")
+	expectations = regexp.MustCompile(`(?m)(^#> .*\n)+`)
+)
 
 func TestTheWalksInTheDocs(t *testing.T) {
 	t.Parallel()
 	if _, err := exec.LookPath("curl"); err != nil {
 		testkit.Missing(t, "curl", "curl")
 	}
-	for page, heading := range map[string]string{"README.md": "## A short walk", "docs/orders.md": "## From checkout to a part refund"} {
+	for page, want := range map[string]int{"README.md": 2, "docs/orders.md": 1, "docs/facts.md": 3, "docs/ledger.md": 2} {
 		text, err := os.ReadFile("../../" + page)
 		testkit.Must(t, err)
-		_, walk, _ := strings.Cut(string(text), heading)
-		steps := walkStep.FindAllStringSubmatch(walk, -1)
-		testkit.Equal(t, "steps in "+page, len(steps), strings.Count(walk, "\ncurl "))
-		testkit.Equal(t, page+" has a walk", len(steps) >= 4, true)
+		server, walks := servertest.Start(t), 0
+		for _, block := range shellBlock.FindAllStringSubmatch(string(text), -1) {
+			if expectations.MatchString(block[1]) {
+				walk(t, strings.ReplaceAll(block[1], "http://127.0.0.1:8080", server.URL()))
+				walks++
+			}
+		}
+		testkit.Equal(t, "walks in "+page, walks, want)
+	}
+}
 
-		server := servertest.Start(t)
-		for _, step := range steps {
-			curl := exec.Command("sh", "-c", strings.ReplaceAll(step[1], "http://127.0.0.1:8080", server.URL()))
-			curl.Env = append(os.Environ(), "no_proxy=*")
-			output, err := curl.Output()
-			testkit.Must(t, err)
-			for line := range strings.Lines(step[2]) {
-				if want := strings.TrimSpace(strings.TrimPrefix(line, "#>")); !strings.Contains(string(output), want) {
-					t.Errorf("%s\nprinted %s\nwithout %s", step[1], output, want)
-				}
+func walk(t *testing.T, script string) {
+	const divider = "END-OF-OUTPUT"
+	shell := exec.Command("sh", "-ec", expectations.ReplaceAllString(script, "echo "+divider+"\n"))
+	shell.Dir, shell.Env = t.TempDir(), append(os.Environ(), "no_proxy=*")
+	output, err := shell.Output()
+	testkit.Must(t, err)
+
+	commands, printed := expectations.Split(script, -1), strings.Split(string(output), divider)
+	for i, lines := range expectations.FindAllString(script, -1) {
+		for line := range strings.Lines(lines) {
+			if want := strings.TrimSpace(strings.TrimPrefix(line, "#>")); !strings.Contains(printed[i], want) {
+				t.Errorf("%s\nprinted %s\nwithout %s", commands[i], printed[i], want)
 			}
 		}
 	}

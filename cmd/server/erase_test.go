@@ -11,7 +11,7 @@ import (
 	"onceward/internal/testkit/servertest"
 )
 
-func TestAnErasureLeavesNoTraceInAnUpgradedFileItsLogOrABackup(t *testing.T) {
+func TestAnErasureLeavesNoTraceInAnUpgradedFileItsWALOrABackup(t *testing.T) {
 	t.Parallel()
 	d := newSQLite(t)
 	d.loadFormat1(t, 100)
@@ -43,7 +43,6 @@ func TestAnErasureIsFinishedAfterAKill(t *testing.T) {
 		server.Resume()
 		clientOf(t, server).Get("/api/orders/A/revisions/20").Is(200).Has("order/customer", "").Has("order/note", "")
 		testkit.Eventually(t, "the erasure is finished", func() bool { return d.count(t, "onceward_scrubs") == 0 })
-		holds := map[string]string{"sqlite": "CAST(summary || document AS TEXT)", "pgx": "encode(summary || document, 'escape')"}[d.driver]
-		testkit.Equal(t, "rows with the text", d.count(t, "onceward_revisions WHERE "+holds+" LIKE '%Quenneville%'"), 0)
+		testkit.Equal(t, "rows with the text", d.count(t, "onceward_revisions WHERE "+d.textOf("summary || document")+" LIKE '%Quenneville%'"), 0)
 	})
 }

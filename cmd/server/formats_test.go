@@ -1,15 +1,25 @@
 package main
 
 import (
+	"bytes"
+	"crypto/sha256"
+	"database/sql"
+	"encoding/hex"
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
+	"syscall"
 	"testing"
 
 	"onceward/internal/testkit"
 	"onceward/internal/testkit/apitest"
+	"onceward/internal/testkit/pgtest"
 	"onceward/internal/testkit/servertest"
 )
+
+var formats = []string{"format-1", "format-2", "format-3"}
 
 // load fills the database from a format's dump, and returns the dump.
 func (d database) load(t *testing.T, format string) []byte {
@@ -22,7 +32,7 @@ func (d database) load(t *testing.T, format string) []byte {
 
 // Each dump holds the same three requests, as one storage format kept them.
 func TestEveryStorageFormatOpensWhole(t *testing.T) {
-	for _, format := range []string{"format-1", "format-2"} {
+	for _, format := range formats {
 		t.Run(format, func(t *testing.T) {
 			eachDatabase(t, func(t *testing.T, d database) {
 				dump := d.load(t, format)
@@ -36,6 +46,7 @@ func TestEveryStorageFormatOpensWhole(t *testing.T) {
 				c.Get("/api/orders/A").Has("order", confirmed.At("order"))
 				c.Get("/api/orders?status=confirmed&customerId=C").Has("orders/0/customer/name", "Café")
 				c.Get("/api/orders?q=cafe+mug").Has("orders/0/id", "A")
+				c.Get("/api/ledger/totals?orderId=A").Has("totals/0/currency", "KWD").Has("totals/0/gross", "1.250")
 				c.Get("/api/orders/A/revisions/1").Has("order", created.At("order"))
 
 				c.Step("fulfill", "A", "fulfill", 2).Executed(200).Has("order/items", created.At("order/items")).Has("order/metadata/a", "b").Has("order/tax", "0.000")
@@ -59,6 +70,7 @@ func TestFormat2KeepsItsStepsAndItsIndexes(t *testing.T) {
 			Has("order/shipments/0/trackingNumber", "TN-7").Has("order/returns/0/refund", "1.50").Says("order/erasedAt", "Z")
 		testkit.Equal(t, "both replay", created.Replayed() && returned.Replayed(), true)
 		c.Get("/api/events?orderId=B%2F2").Has("events/2/type", "order.erased").Has("events/2/actor", "till")
+		testkit.Equal(t, "the ledger", strings.Join(c.Get("/api/ledger?orderId=B%2F2").Each("entries", "gross"), " "), "3.00 -1.50")
 		for query, found := range map[string]string{"q=tn-7+cup": "B/2", "email=new@example.com": "B/2", "to=2020-02-02": "B/2", "q=forgotten": ""} {
 			c.Get("/api/orders?"+query).Is(200).Has("orders/0/id", found)
 		}
@@ -66,4 +78,81 @@ func TestFormat2KeepsItsStepsAndItsIndexes(t *testing.T) {
 		c.Step("erase-again", "B%2F2", "erase", 6).Executed(200)
 		c.Get("/api/orders?q=tn-7").Has("orders", "[]")
 	})
+}
+
+// Format 3's dump also holds an order that was paid, adjusted and given to another customer. The store
+// was then restored, and the order took one more step: a reversal. The order R has taken none since.
+func TestFormat3KeepsItsFactsItsLedgerAndItsRestore(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, d database) {
+		d.load(t, "format-3")
+		// Loading a dump is itself a restore, which would hide the stored mark.
+		d.exec(t, map[string]string{"sqlite": "PRAGMA journal_mode = WAL", "pgx": "UPDATE onceward_store SET loaded_at = (SELECT at FROM onceward_loaded)"}[d.driver])
+		c := clientOf(t, servertest.Start(t, "-store", d.setting))
+
+		const payment = `{"amount":"23.80","method":"card","reference":"ch-1","at":"2026-03-02T10:00:00Z"}`
+		testkit.Equal(t, "the payment replays", c.Do("POST", "/api/orders/C/pay", "pay", payment).Has("order/balance", "0.00").Replayed(), true)
+		c.Do("POST", "/api/orders/C/pay", "another", payment).Refused(409, "reference_exists")
+		c.Get("/api/events?orderId=C").Has("events/2/occurredAt", "2026-03-02T10:00:00.000000Z").Has("events/6/type", "order.payment_reversed")
+		for query, found := range map[string]string{
+			"q=ls14ap": "C", "q=soren": "C", "q=ch-1": "C", "email=first@example.com": "", "email=first@example.com&former=true": "C",
+		} {
+			c.Get("/api/orders?"+query).Is(200).Has("orders/0/id", found)
+		}
+		c.Get("/api/ledger/totals?orderId=C").Has("totals", `[{"currency":"EUR","gross":"0.00","net":"0.00","paid":"23.80","tax":"0.00"},`+
+			`{"country":"DE","currency":"EUR","gross":"11.90","net":"10.00","paid":"0.00","tax":"1.90","taxRate":"19"}]`)
+
+		order := c.Get("/api/orders/C").Has("order/balance", "-11.90").Has("order/reversals/0/payment/reference", "ch-2")
+		testkit.Equal(t, "C has skipped", revisionOf(t, order) > 1_000_000, true)
+		testkit.Equal(t, "C counts on", revisionOf(t, c.Act(order, "fulfill", "")), revisionOf(t, order)+1)
+		testkit.Equal(t, "R skips", revisionOf(t, c.Step("confirm-r", "R", "confirm", 1)) > 1_000_000, true)
+	})
+}
+
+// schema starts a server on the database once, and returns the statements that would make its tables.
+func (d database) schema(t *testing.T) (statements string) {
+	servertest.Start(t, "-store", d.setting).Stop(syscall.SIGTERM)
+	if d.driver == "pgx" {
+		dump := pgtest.Run(t, "pg_dump", "--schema-only", "--no-owner", "--table=onceward_*", d.source)
+		return regexp.MustCompile(`(?m)^\\.*$`).ReplaceAllString(dump, "") // Its commands to psql hold a random key.
+	}
+	db, err := sql.Open(d.driver, d.source)
+	testkit.Must(t, err)
+	// Format 1's own migrator made goose_db_version, so its text differs.
+	row := db.QueryRow(`SELECT group_concat(sql, ';' ORDER BY name) FROM sqlite_schema WHERE name <> 'goose_db_version'`)
+	testkit.Must(t, errors.Join(row.Scan(&statements), db.Close()))
+	return strings.Join(strings.Fields(strings.ReplaceAll(statements, "(", " ( ")), " ")
+}
+
+func TestANewStoreHasTheSchemaOfEachUpgradedOne(t *testing.T) {
+	t.Parallel()
+	for _, create := range []func(*testing.T) database{newSQLite, newPostgres} {
+		want := create(t).schema(t)
+		testkit.Equal(t, "the schema has the ledger", strings.Contains(want, "onceward_ledger"), true)
+		for _, format := range formats {
+			d := create(t)
+			d.load(t, format)
+			testkit.Equal(t, "the schema after "+format, d.schema(t), want)
+		}
+	}
+}
+
+// A new format adds its files here. A sum that is here never changes.
+func TestReleasedMigrationsAndDumpsAreUnchanged(t *testing.T) {
+	for pattern, want := range map[string]string{
+		"../../internal/store/*/migrations/002_*": "c36ef39957b57206",
+		"../../internal/store/*/migrations/003_*": "105e8356181e3d8d",
+		"testdata/format-1.*":                     "acee358ac105ba35",
+		"testdata/format-2.*":                     "2544bce665067887",
+		"testdata/format-3.*":                     "e624b8d2b7a8da51",
+	} {
+		paths, err := filepath.Glob(pattern)
+		testkit.Must(t, err)
+		sum := sha256.New()
+		for _, path := range paths {
+			content, err := os.ReadFile(path)
+			testkit.Must(t, err)
+			sum.Write(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")))
+		}
+		testkit.Equal(t, "the sum of "+pattern, hex.EncodeToString(sum.Sum(nil)[:8]), want)
+	}
 }

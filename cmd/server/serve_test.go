@@ -47,11 +47,11 @@ func eachDatabase(t *testing.T, test func(*testing.T, database)) {
 	t.Run("postgres", func(t *testing.T) { test(t, newPostgres(t)) })
 }
 
-func (d database) exec(t *testing.T, statements string) {
+func (d database) exec(t *testing.T, statements string, args ...any) {
 	t.Helper()
 	db, err := sql.Open(d.driver, d.source)
 	testkit.Must(t, err)
-	_, err = db.Exec(statements)
+	_, err = db.Exec(statements, args...)
 	testkit.Must(t, errors.Join(err, db.Close()))
 }
 

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"crypto/sha256"
 	"fmt"
 	"os/exec"
 	"strings"
@@ -18,6 +19,14 @@ func (d database) bytesOf(text string) string {
 		return "CAST(" + text + " AS BLOB)"
 	}
 	return "convert_to(" + text + ", 'UTF8')"
+}
+
+// textOf is the reverse of bytesOf.
+func (d database) textOf(bytes string) string {
+	if d.driver == "sqlite" {
+		return "CAST(" + bytes + " AS TEXT)"
+	}
+	return "convert_from(" + bytes + ", 'UTF8')"
 }
 
 // loadFormat1 loads the dump, and adds so many orders, N1 and on, each with the key k1 and on.
@@ -101,5 +110,58 @@ func TestAnUpgradeRenamesRepeatedKeysAndSaysWhatWasGone(t *testing.T) {
 		c.Get("/api/requests/voided").Has("request/state", "voided")
 		c.Get("/api/orders/A/revisions/1").Refused(404, "revision_not_found").Says("detail", "upgraded")
 		c.Get("/api/events?expand=order").Has("events/0/revision", "1").Has("events/0/order", "").Has("events/1/order/revision", "2")
+	})
+}
+
+func TestAnUpgradeMakesLiveKeysPermanentUnlessARetentionIsSet(t *testing.T) {
+	for _, format := range []string{"format-1", "format-2"} {
+		for retention, isPermanent := range map[string]bool{"forever": true, "168h": false} {
+			t.Run(format+" "+retention, func(t *testing.T) {
+				eachDatabase(t, func(t *testing.T, d database) {
+					d.load(t, format)
+					c := clientOf(t, servertest.Start(t, "-store", d.setting, "-key-retention", retention))
+					for _, key := range []string{"create", "voided"} {
+						expiry := c.Get("/api/requests/" + key).Is(200).At("request/expiresAt")
+						testkit.Equal(t, key+" is permanent, with "+expiry, strings.HasPrefix(expiry, "9999-01-01T00:00:00"), isPermanent)
+					}
+				})
+			})
+		}
+	}
+}
+
+func TestAKeyThatFormat2StoredTwiceOverStillAnswers(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, d database) {
+		const confirmed, voided = "0123456789abcdef,0123456789abcdef", "fedcba9876543210,fedcba9876543210"
+		d.load(t, "format-2")
+		for key, position := range map[string]int{confirmed: 2, voided: 0} {
+			digest := sha256.Sum256([]byte("default\x00" + key))
+			d.exec(t, "UPDATE onceward_keys SET digest = $1 WHERE position = $2", digest[:16], position)
+		}
+		c := clientOf(t, servertest.Start(t, "-store", d.setting))
+		testkit.Equal(t, "it replays", c.Step(confirmed, "A", "confirm", 1).Is(200).Replayed(), true)
+		c.Create(voided, apitest.Draft).Refused(409, "request_voided")
+	})
+}
+
+func TestAnUpgradeFinishesFormat2sErasureAndClearsPostgresSamples(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, d database) {
+		d.load(t, "format-2")
+		d.exec(t, `UPDATE onceward_revisions SET document = `+d.bytesOf(`replace(`+d.textOf("document")+`, '"currency"', '"note":"Quenneville","currency"')`)+`
+			WHERE order_id = 'B/2' AND revision < 3; INSERT INTO onceward_erasures VALUES ('default', 'B/2', 3, 0)`)
+		const samples = "pg_stats WHERE tablename LIKE 'onceward%' AND attname IN ('document', 'summary', 'email', 'customer', 'words', 'terms')"
+		if d.driver == "pgx" {
+			d.exec(t, "ANALYZE")
+			testkit.Equal(t, "format 2 has samples", d.count(t, samples) > 0, true)
+		}
+		withText := "onceward_revisions WHERE " + d.textOf("document") + " LIKE '%Quenneville%'"
+		testkit.Equal(t, "rows with the text", d.count(t, withText), 2)
+
+		clientOf(t, servertest.Start(t, "-store", d.setting)).Get("/api/orders/B%2F2/revisions/1").Is(200).Has("order/note", "")
+		testkit.Eventually(t, "the text is gone", func() bool { return d.count(t, withText) == 0 })
+		if d.driver == "pgx" {
+			d.exec(t, "ANALYZE")
+			testkit.Equal(t, "samples", d.count(t, samples), 0)
+		}
 	})
 }

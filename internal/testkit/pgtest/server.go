@@ -46,6 +46,19 @@ func findBin(t testing.TB) string {
 	return filepath.Dir(find(t, "initdb", "/usr/lib/postgresql/*/bin/initdb", "postgresql"))
 }
 
+// Run runs one of PostgreSQL's client programs, such as pg_dump, and returns its output.
+func Run(t testing.TB, program string, args ...string) string {
+	t.Helper()
+	var complaints strings.Builder
+	command := exec.Command(filepath.Join(findBin(t), program), args...)
+	command.Stderr = &complaints
+	output, err := command.Output()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", program, err, &complaints)
+	}
+	return string(output)
+}
+
 // Start runs a server for this test alone.
 func Start(t testing.TB) *Server {
 	t.Helper()
@@ -99,7 +112,7 @@ func (s *Server) run(program string, args ...string) error {
 	return nil
 }
 
-// Crash stops the server with no checkpoint, so that it must recover from its log.
+// Crash stops the server with no checkpoint, so that it must recover from its WAL.
 func (s *Server) Crash() error { return s.run("pg_ctl", "-D", "data", "-m", "immediate", "stop") }
 
 // Resume starts the server, and waits until it takes connections.
