@@ -3,6 +3,7 @@ module onceward/examples
 go 1.26.0
 
 require (
+	github.com/go-json-experiment/json v1.27.2
 	github.com/standard-webhooks/standard-webhooks/libraries v1.3.0
 	golang.org/x/sync v0.25.0
 	golang.org/x/text v0.45.0

@@ -111,7 +111,7 @@ func TestCancellingAWriteInFlightGivesTheIntentionThatWasStored(t *testing.T) {
 	}
 
 	ctx, cancel := context.WithCancel(t.Context())
-	n.suffer(func(w http.ResponseWriter, forward func(http.ResponseWriter)) {
+	n.suffer(func(_ http.ResponseWriter, forward func(http.ResponseWriter)) {
 		forward(httptest.NewRecorder())
 		cancel()
 	})

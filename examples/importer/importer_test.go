@@ -225,10 +225,11 @@ func TestStepsCanBeAddedLaterButNoDecisionIsTakenOnSomebodyElsesChange(t *testin
 	expectLedger(t, address, "40.00", "60.00")
 }
 
-func TestALineWithAStepThatDoesNotExistSendsNothing(t *testing.T) {
+func TestALineWithAWrongStepSendsNothing(t *testing.T) {
 	address := serve(t)
-	content := invoice(1, `{"step":"refund"}`) + invoice(2, `{"step":"../INV-1/cancel"}`) + `{"currency":"GBP","steps":"confirm"}`
-	expectImport(t.Context(), t, options{url: address, file: write(t, content)}, someRefused, `line 1 ("INV-1") refused: "/steps/3/step"`, `line 3 refused: "/steps"`)
+	content := invoice(1, `{"step":"refund"}`) + invoice(2, `{"step":"../INV-1/cancel"}`) + `{"currency":"GBP","steps":"confirm"}` + "\n" +
+		invoice(4, `{"step":"pay","amount":1,"amount":100}`)
+	expectImport(t.Context(), t, options{url: address, file: write(t, content)}, someRefused, `line 1 ("INV-1") refused: "/steps/3/step"`, `line 3 refused: "/steps"`, "repeats a member")
 	expectOrders(t, address, 0)
 }
 

@@ -11,6 +11,7 @@ import (
 	"io"
 	"maps"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -22,7 +23,7 @@ type line struct {
 	key    string // Empty if the order has its own requestId.
 	body   []byte // As written, so that the server is the only judge of it.
 	steps  []step
-	fault  error // Why the steps cannot be read. Nothing of such a line is sent.
+	fault  string // Why the steps cannot be read. Nothing of such a line is sent.
 }
 
 // A copyCounter tells equal things apart by their place among their copies. It
@@ -76,7 +77,11 @@ func newLine(number int, text []byte, batch string, copies copyCounter) line {
 	default: // Two equal lines are two orders.
 		l.key = "import:" + copies.name(append([]byte(batch+"\n"), canonical(l.body)...))
 	}
-	if steps != nil {
+	switch {
+	case steps == nil:
+	case !jsontext.Value(text).IsValid(): // The line is taken apart, so the server would never see the repeat.
+		l.fault = "The line repeats a member, or is not UTF-8. Keep one of each, and save the file as UTF-8."
+	default:
 		l.steps, l.fault = readSteps(steps, cmp.Or(l.key, string(canonical(order["requestId"]))))
 	}
 	return l

@@ -21,8 +21,8 @@ type result struct {
 // send stores an order, and then takes each step on the order that the one before
 // returned. On a second run the replays return the same orders, up to the first new step.
 func send(ctx context.Context, shop *onceward.Client, l line) (r result, err error) {
-	if l.fault != nil {
-		return result{refusal: l.fault.Error() + "."}, nil
+	if l.fault != "" {
+		return result{refusal: l.fault}, nil
 	}
 	order, err := shop.CreateFromJSON(ctx, l.body, onceward.WithKey(l.key), onceward.OnReplay(func() { r.replayed = true }))
 	if err != nil {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"regexp"
 )
@@ -20,16 +19,16 @@ type step struct {
 var stepName = regexp.MustCompile(`^(edit|confirm|cancel|amend|adjust|reopen|fulfill|erase|ship|return|pay|repay|shipments/\d+/amend|(shipments|returns|payments)/\d+/reverse)$`)
 
 // readSteps makes each key from the order's key and the step's content, so steps can be added later.
-func readSteps(text []byte, orderKey string) ([]step, error) {
+func readSteps(text []byte, orderKey string) (steps []step, fault string) {
 	var objects []map[string]json.RawMessage
 	if json.Unmarshal(text, &objects) != nil {
-		return nil, errors.New(`"/steps": Send a list of objects, such as [{"step": "confirm"}]`)
+		return nil, `"/steps": Send a list of objects, such as [{"step": "confirm"}].`
 	}
 	steps, copies := make([]step, len(objects)), copyCounter{}
 	for i, object := range objects {
 		s := &steps[i]
 		if json.Unmarshal(object["step"], &s.name) != nil || !stepName.MatchString(s.name) {
-			return nil, fmt.Errorf(`"/steps/%d/step": Name a step as the API's path does, such as "ship" or "payments/1/reverse"`, i)
+			return nil, fmt.Sprintf(`"/steps/%d/step": Name a step as the API's path does, such as "ship" or "payments/1/reverse".`, i)
 		}
 		if s.body = without(object, "step"); !has(object, "requestId") {
 			s.key = "import:step:" + copies.name(fmt.Appendf(nil, "%s\n%s\n%s", orderKey, s.name, canonical(s.body)))
@@ -38,5 +37,5 @@ func readSteps(text []byte, orderKey string) ([]step, error) {
 	for i := len(steps) - 1; i >= 0 && has(objects[i], "reference"); i-- {
 		steps[i].standsAlone = true
 	}
-	return steps, nil
+	return steps, ""
 }

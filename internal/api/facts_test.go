@@ -96,7 +96,7 @@ func TestEveryCorrectionIsServedAndDated(t *testing.T) {
 }
 
 func TestAPreviewStoresNothingAndIgnoresItsKey(t *testing.T) {
-	eachStore(t, func(t *testing.T, site site) {
+	eachStore(t, func(_ *testing.T, site site) {
 		s := site.serve()
 		order := s.Create("create", confirmedA)
 		s.Do("POST", "/api/orders?preview=true", "create", draft).Executed(200).Has("preview/total", "13.00").Has("order", "")

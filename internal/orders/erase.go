@@ -29,13 +29,15 @@ func (o *Order) redact() {
 	o.Customer, o.Note, o.Metadata, o.CancelReason = Customer{}, "", nil, ""
 	o.BillingAddress = Address{Country: o.BillingAddress.Country}
 	o.ShippingAddress = Address{Country: o.ShippingAddress.Country}
-	o.Shipments, o.Returns, o.Reversals = redactEach(o.Shipments), redactEach(o.Returns), redactEach(o.Reversals)
+	o.Shipments = redactEach(o.Shipments, Shipment.redacted)
+	o.Returns = redactEach(o.Returns, Return.redacted)
+	o.Reversals = redactEach(o.Reversals, Reversal.redacted)
 }
 
-func redactEach[T interface{ redacted() T }](list []T) []T {
+func redactEach[T Shipment | Return | Reversal](list []T, redacted func(T) T) []T {
 	list = slices.Clone(list)
 	for i := range list {
-		list[i] = list[i].redacted()
+		list[i] = redacted(list[i])
 	}
 	return list
 }
