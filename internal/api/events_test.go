@@ -113,7 +113,7 @@ func TestAWaitingReaderIsWokenByAnyReplica(t *testing.T) {
 	})
 }
 
-func TestWaitingReadersHavePlacesOfTheirOwn(t *testing.T) {
+func TestWaitingReadersHaveSlotsOfTheirOwn(t *testing.T) {
 	t.Parallel()
 	stopping := make(chan struct{})
 	s := inMemory(t).serve(inFlight(1), func(c *api.Config) { c.Limits.Waiting, c.Stopping = 1, stopping })

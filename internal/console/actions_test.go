@@ -87,11 +87,12 @@ func (b *tab) control(within, text string) string {
 // aim moves the pointer to a control from elsewhere, as a person does, and returns where it is.
 func (b *tab) aim(within, text string) (x, y float64) {
 	b.t.Helper()
+	control := b.control(within, text)
 	b.await(`!document.querySelector("[aria-busy]")`) // A preview that arrives moves the buttons below it.
 	at := evaluate[[2]float64](b, `(e => {
 		const middle = () => (r => [r.x + r.width/2, r.y + r.height/2])(e.getBoundingClientRect());
 		if (document.elementFromPoint(...middle()) !== e) e.scrollIntoView({block: "center"});
-		return middle() })(`+b.control(within, text)+`)`)
+		return middle() })(`+control+`)`)
 	b.do("moving the pointer", chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, 0, 0))
 	return at[0], at[1]
 }

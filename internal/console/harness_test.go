@@ -60,6 +60,7 @@ func browser(t *testing.T) context.Context {
 		// Chromium's own interface and its spare processes would take as much time as the pages do.
 		options = append(options, chromedp.Flag("renderer-process-limit", "1"), chromedp.Flag("disable-site-isolation-trials", true),
 			chromedp.Flag("disable-features", "Translate,InitialWebUI,PreloadTopChromeWebUI,WebUIOmniboxPopup,WebUIOmniboxAimPopup,SpareRendererForSitePerProcess"))
+		options = append(options, chromedp.Env("TZ=UTC", "LANGUAGE=en_US"), chromedp.Flag("lang", "en-US")) // Dates are shown in these.
 		allocator, _ := chromedp.NewExecAllocator(context.Background(), options...)
 		chromium.ctx, _ = chromedp.NewContext(allocator)
 		chromium.err = chromedp.Do(chromium.ctx)

@@ -3,7 +3,6 @@ package console_test
 import (
 	"fmt"
 	"testing"
-	"time"
 
 	"onceward/internal/testkit"
 	"onceward/internal/testkit/apitest"
@@ -35,7 +34,7 @@ func TestEachStepSurvivesAConflictAndALostAnswer(t *testing.T) {
 		{"#steps", "Return…", "Record the return", []string{"/lines/0/quantity", "1", "/refund", "6.5"}, "returns/1/refund", "6.50", "Return 2 (none) refund 6.50 1 × MUG"},
 		{"#steps", "Fulfill…", "Fulfill this order", nil, "status", "fulfilled", "Status confirmed fulfilled"},
 		{"#steps", "Cancel…", "Cancel this order", []string{"/reason", "Late"}, "cancelReason", "Late", "Cancel reason (none) Late"},
-		{"#steps", "Erase…", "Erase the personal data", nil, "customer", "", "Personal data erased (none) " + time.Now().UTC().Format("Jan ")},
+		{"#steps", "Erase…", "Erase the personal data", nil, "customer", "", "Personal data erased (none)"},
 		{"#steps", "Record payment…", "Record the payment", []string{"/amount", "11.5", "/reference", "ch-2", "/at", "2026-03-01 14:30"},
 			"payments/1/at", "2026-03-01T14:30:00.000000Z", "Balance 11.50 0.00"},
 		{"#steps", "Record repayment…", "Record the repayment", []string{"/amount", "1"}, "paid", "19.00", "Payment 2 (none) -1.00"},
@@ -52,6 +51,7 @@ func TestEachStepSurvivesAConflictAndALostAnswer(t *testing.T) {
 			b.fill(step.typed...)
 			b.surviveConflictAndLostAnswer(order, step.button)
 			b.shows("#history li", "8.", step.history)
+			testkit.Equal(t, "a raw timestamp is shown", evaluate[bool](b, `/\dT\d\d:/.test(document.body.innerText)`), false)
 			b.Get("/api/orders/A").Has("order/"+step.path, step.want).Has("order/revision", "8")
 		})
 	}

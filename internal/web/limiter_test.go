@@ -31,7 +31,7 @@ func TestTheMoreAreRefusedTheLongerTheyAreDelayed(t *testing.T) {
 			server.ServeHTTP(w, httptest.NewRequest(http.MethodGet, "/", nil))
 			return refusal{w.Header().Get("Retry-After"), time.Since(start).Round(time.Microsecond).Truncate(500 * time.Millisecond)}
 		}
-		go call(0) // It takes the one place.
+		go call(0) // It takes the one slot.
 		synctest.Wait()
 
 		counts := map[refusal]int{}
