@@ -2,6 +2,7 @@ package bench
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
@@ -27,8 +28,11 @@ func runJobs(b *testing.B, kind string, s *server) {
 		s.Stop(os.Interrupt)
 		s.Resume()
 		began := time.Now()
-		s.read(job[1])
+		body := s.read(job[1])
 		fmt.Printf("| %s | %.2f | %.0f |\n", job[0], time.Since(began).Seconds(), s.peakMB())
+		if strings.HasSuffix(job[1], ".csv") { // Each order has one ledger entry, so both files have a row for each.
+			testkit.Equal(b, "rows of "+job[1], bytes.Count(body, []byte("\n")), 1+*stored)
+		}
 	}
 
 	s.Stop(os.Interrupt)

@@ -127,6 +127,7 @@ func (l load) run(b *testing.B, url string) outcome {
 			}
 			status, err := c.send(l.next(i))
 			now := time.Now()
+			// A load with a count measures every answer, even a last one that comes after its time is up.
 			measured := now.After(start) && (now.Before(end) || l.count > 0)
 			switch {
 			case err == nil && status/100 == 2:

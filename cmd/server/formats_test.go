@@ -102,9 +102,9 @@ func TestFormat3KeepsItsFactsItsLedgerAndItsRestore(t *testing.T) {
 			`{"country":"DE","currency":"EUR","gross":"11.90","net":"10.00","paid":"0.00","tax":"1.90","taxRate":"19"}]`)
 
 		order := c.Get("/api/orders/C").Has("order/balance", "-11.90").Has("order/reversals/0/payment/reference", "ch-2")
-		testkit.Equal(t, "C has skipped", revisionOf(t, order) > 1_000_000, true)
+		testkit.Equal(t, "C has skipped", hasSkipped(t, order), true)
 		testkit.Equal(t, "C counts on", revisionOf(t, c.Act(order, "fulfill", "")), revisionOf(t, order)+1)
-		testkit.Equal(t, "R skips", revisionOf(t, c.Step("confirm-r", "R", "confirm", 1)) > 1_000_000, true)
+		testkit.Equal(t, "R skips", hasSkipped(t, c.Step("confirm-r", "R", "confirm", 1)), true)
 	})
 }
 

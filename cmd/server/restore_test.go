@@ -52,6 +52,12 @@ func revisionOf(t *testing.T, a apitest.Answer) int {
 	return int(revision)
 }
 
+// hasSkipped reports whether the order's revision is far past any that these tests count up to.
+func hasSkipped(t *testing.T, a apitest.Answer) bool {
+	t.Helper()
+	return revisionOf(t, a) > 1_000_000
+}
+
 func TestARestoredOrderNeverUsesARevisionTwice(t *testing.T) {
 	eachDatabase(t, func(t *testing.T, d database) {
 		server := servertest.Start(t, "-store", d.setting)
@@ -84,7 +90,7 @@ func TestALossThatTheServerCannotNoticeIsMarkedByHand(t *testing.T) {
 		none.succeed(t, "restore", "-store", d.setting)
 		server.Resume()
 		c := clientOf(t, server)
-		testkit.Equal(t, "an old order skips", revisionOf(t, c.Act(created, "confirm", "")) > 1_000_000, true)
+		testkit.Equal(t, "an old order skips", hasSkipped(t, c.Act(created, "confirm", "")), true)
 		c.Act(c.Create("new", apitest.Draft), "confirm", "").Has("order/revision", "2")
 	})
 }
@@ -102,7 +108,7 @@ func TestACopyOfABackupIsARestoreAndARunningStoreIsNotReplaced(t *testing.T) {
 
 	none.succeed(t, "copy", "-from", "sqlite:"+backup, "-to", target.setting)
 	copied := clientOf(t, servertest.Start(t, "-store", target.setting))
-	testkit.Equal(t, "it skips", revisionOf(t, copied.Act(created, "confirm", "")) > 1_000_000, true)
+	testkit.Equal(t, "it skips", hasSkipped(t, copied.Act(created, "confirm", "")), true)
 }
 
 // A feedReader follows docs/feed.md: it knows an event by its ID, and a step that was sent again by its key and type.

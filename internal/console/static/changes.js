@@ -87,7 +87,7 @@ export function inUnits(quantity, { unit }) {
 }
 
 /** @param {Texts} cells */
-export function describeItem(cells) {
+function describeItem(cells) {
   const { quantity, unitPrice, taxRate, tax, includedTax, discount } = cells;
   return joined([
     `${inUnits(quantity, cells)} × ${productOf(cells)} at ${unitPrice}`,
