@@ -10,6 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"onceward/internal/export"
+	"onceward/internal/fault"
 	"onceward/internal/ledger"
 	"onceward/internal/orders"
 	"onceward/internal/store"
@@ -68,7 +69,7 @@ func (t table) checkFits(ctx context.Context, format export.Format) (err error) 
 	next := t.counted(func(rows int) { count += rows })
 	for more := format.MaxRows > 0; more && err == nil; {
 		if more, err = next.read(ctx); count > format.MaxRows {
-			return web.Faults{web.AtParameter("from", fmt.Sprintf(
+			return fault.Faults{fault.AtParameter("from", fmt.Sprintf(
 				"The export has more than %d rows, which is the limit for XLSX. Narrow it with from and to, or use /api/%s.csv.", format.MaxRows, t.name))}
 		}
 	}

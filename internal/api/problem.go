@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"onceward/internal/fault"
 	"onceward/internal/idempotency"
 	"onceward/internal/orders"
 	"onceward/internal/web"
@@ -69,8 +70,8 @@ var problemTypes = []problemType{
 		"The same request is still running. Wait for Retry-After, then send it again with the same key."},
 	{idempotency.ErrCompleted, 409, "request_completed", false, "Request completed",
 		"The request had taken effect, so it cannot be voided. Its answer is in request.response."},
-	{web.ErrInvalid, 422, "invalid_request", false, "Invalid request", ""},
-	{orders.ErrInvalid, 422, "invalid_request", false, "Invalid request", ""},
+	{orders.ErrUnfit, 422, "invalid_order", false, "Order not fit to be confirmed", ""},
+	{fault.ErrInvalid, 422, "invalid_request", false, "Invalid request", ""},
 	{errOrderNotFound, 404, "order_not_found", false, "Order not found",
 		"You have no order with this ID. Check it, letter case included."},
 	{errRevisionNotFound, 404, "revision_not_found", false, "Revision not found", ""},
@@ -87,7 +88,6 @@ var problemTypes = []problemType{
 	{orders.ErrNoMovement, 404, "movement_not_found", false, "Movement not found",
 		"The order's list has nothing of this number. It may have been reversed. Read the order, and use the member number, not a place in the list."},
 	{orders.ErrChanged, 409, "order_changed", false, "Order changed", ""},
-	{orders.ErrUnfit, 422, "invalid_order", false, "Order not fit to be confirmed", ""},
 }
 
 var internalError = problemType{nil, 500, "internal_error", true, "Internal error",
@@ -103,7 +103,7 @@ type problem struct {
 	Retryable     bool           `json:"retryable"`
 	CorrelationID string         `json:"correlationId"`
 	Cause         orders.Cause   `json:"cause,omitzero"`
-	Errors        web.Faults     `json:"errors,omitzero"`
+	Errors        fault.Faults   `json:"errors,omitzero"`
 	Original      original       `json:"original,omitzero"`
 	Request       requestView    `json:"request,omitzero"`
 	Order         jsontext.Value `json:"order,omitzero"`
@@ -178,18 +178,8 @@ func (p *problem) addParticulars(err error) {
 	if e, ok := errors.AsType[*expiredError](err); ok {
 		p.ResumeCursor = e.resume
 	}
-	if found := faultsIn(err); found != nil {
-		p.Errors = found[:min(len(found), web.MaxFaults)]
+	if found := fault.In(err); found != nil {
+		p.Errors = found[:min(len(found), fault.Max)]
 		p.Detail = p.Errors.Error()
 	}
-}
-
-func faultsIn(err error) web.Faults {
-	found, _ := errors.AsType[web.Faults](err)
-	if e, ok := errors.AsType[*orders.FaultError](err); ok {
-		for _, f := range e.Faults {
-			found = append(found, web.AtPointer(f.Pointer, f.Detail))
-		}
-	}
-	return found
 }

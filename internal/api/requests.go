@@ -8,6 +8,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"onceward/internal/fault"
 	"onceward/internal/idempotency"
 	"onceward/internal/orders"
 	"onceward/internal/tokens"
@@ -78,7 +79,7 @@ func keyInPath(r *http.Request, caller tokens.Caller) (idempotency.Key, error) {
 	q := web.ReadQuery(r)
 	name, err := idempotency.PathKey(web.PathParam(r, "key"))
 	if err != nil {
-		q.AddFault("key", web.Sentence(err))
+		q.AddFault("key", fault.Sentence(err))
 	}
 	web.Log(r).Key = name
 	return idempotency.Key{Owner: caller.Owner, Name: name}, q.Faults.Err()

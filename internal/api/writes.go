@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"slices"
 
+	"onceward/internal/fault"
 	"onceward/internal/idempotency"
 	"onceward/internal/jsondoc"
 	"onceward/internal/orders/input"
@@ -88,14 +89,14 @@ func preview(decide decider) handler {
 }
 
 // readReview is the one place that reads expectedRevision. The handler checks it against the order.
-func readReview(r *http.Request, body jsondoc.Value) web.Faults {
+func readReview(r *http.Request, body jsondoc.Value) fault.Faults {
 	call := callOf(r)
 	if call.kind == aCreate {
 		return nil
 	}
 	var err error
 	call.review, err = input.Review(body, call.kind == aFact)
-	return faultsIn(err)
+	return fault.In(err)
 }
 
 // queueOf has the facts about one order take turns. Each of them is to be recorded,
@@ -115,10 +116,10 @@ func withRequestFaults(r *http.Request, bodyErr error) error {
 		q.AddFault("preview", "Must be true or false. You can also leave it out.")
 	}
 	if r.Header["If-Match"] != nil {
-		q.Faults = append(q.Faults, web.Fault{Header: "If-Match", Detail: "It is not checked, so remove it. Send the revision that you reviewed as expectedRevision in the body."})
+		q.Faults = append(q.Faults, fault.Fault{Header: "If-Match", Detail: "It is not checked, so remove it. Send the revision that you reviewed as expectedRevision in the body."})
 	}
 	if q.Faults != nil {
-		return append(q.Faults, faultsIn(bodyErr)...)
+		return append(q.Faults, fault.In(bodyErr)...)
 	}
 	return bodyErr
 }

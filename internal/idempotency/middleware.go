@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"strings"
 
+	"onceward/internal/fault"
 	"onceward/internal/jsondoc"
 	"onceward/internal/web"
 )
@@ -32,7 +33,7 @@ type Middleware[C Change] struct {
 	Owner func(*http.Request) string
 	// Check may be nil. It finds the faults in a body that are to be reported
 	// even if the key is in use.
-	Check func(*http.Request, jsondoc.Value) web.Faults
+	Check func(*http.Request, jsondoc.Value) fault.Faults
 	// Queue may be nil. It runs after Check, and returns the [Attempt]'s Queue.
 	Queue func(*http.Request) string
 	Fail  web.ErrorWriter
@@ -82,17 +83,17 @@ func (m Middleware[C]) read(w http.ResponseWriter, r *http.Request) (key string,
 	key = cmp.Or(headerKey, memberKey)
 	logAttempt(r, key)
 
-	var faults web.Faults
+	var faults fault.Faults
 	if headerErr != nil {
-		faults = append(faults, web.Fault{Header: KeyHeader, Detail: web.Sentence(headerErr)})
+		faults = append(faults, fault.Fault{Header: KeyHeader, Detail: fault.Sentence(headerErr)})
 	}
 	switch {
 	case memberErr != nil:
-		faults = append(faults, web.AtPointer("/"+KeyMember, web.Sentence(memberErr)))
+		faults = append(faults, fault.AtPointer("/"+KeyMember, fault.Sentence(memberErr)))
 	case key == "" && headerErr == nil:
-		faults = append(faults, web.Fault{Header: KeyHeader, Detail: missingKeyDetail(r.Header)})
+		faults = append(faults, fault.Fault{Header: KeyHeader, Detail: missingKeyDetail(r.Header)})
 	case memberKey != "" && !sameKey(memberKey, key):
-		faults = append(faults, web.AtPointer("/"+KeyMember, "It differs from the Idempotency-Key header. Send one of the two, or the same key in both."))
+		faults = append(faults, fault.AtPointer("/"+KeyMember, "It differs from the Idempotency-Key header. Send one of the two, or the same key in both."))
 	}
 	if m.Check != nil {
 		faults = append(faults, m.Check(r, body)...)

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+
+	"onceward/internal/fault"
 )
 
 // maxScaling is how far a quantity may rise before the line's amounts must be
@@ -31,7 +33,7 @@ func (a Adjust) apply(o Order, s setting) (Change, error) {
 		return nil, err
 	}
 	if room := MaxItems - len(o.Items); len(a.Add) > room {
-		return nil, invalid("/add", "An order has at most %d lines, and this one has room for %d more.", MaxItems, room)
+		return nil, fault.New("/add", "An order has at most %d lines, and this one has room for %d more.", MaxItems, room)
 	}
 	o.recordFulfilment(s.at())
 	old, p := o.Contents, pricer{pointers: map[int]string{}}
@@ -84,7 +86,7 @@ func (a *Adjust) changeItems(o *Order, p *pricer) (changed []int) {
 }
 
 // applyTo reports whether the item changed.
-func (l AdjustedLine) applyTo(item *Item, pointer string, digits int, faults *Faults) (changed bool) {
+func (l AdjustedLine) applyTo(item *Item, pointer string, digits int, faults *fault.Faults) (changed bool) {
 	was := *item
 	item.Quantity = *cmp.Or(l.Quantity, &was.Quantity)
 	for i, sent := range [...]*Amount{l.Tax, l.IncludedTax, l.Discount} {
@@ -103,7 +105,7 @@ func (l AdjustedLine) applyTo(item *Item, pointer string, digits int, faults *Fa
 }
 
 // changeAmounts refuses to keep an amount that was worked out for the order as it was.
-func (a *Adjust) changeAmounts(old, c *Contents, linesChanged bool, faults *Faults) {
+func (a *Adjust) changeAmounts(old, c *Contents, linesChanged bool, faults *fault.Faults) {
 	c.Shipping, c.ShippingTaxRate = cmp.Or(a.Shipping, old.Shipping), cmp.Or(a.ShippingTaxRate, old.ShippingTaxRate)
 	shippingChanged := !orZero(c.Shipping).equals(orZero(old.Shipping))
 	for i, sent := range [...]*Amount{a.Tax, a.IncludedTax, a.Discount} {

@@ -1,6 +1,10 @@
 package orders
 
-import "maps"
+import (
+	"maps"
+
+	"onceward/internal/fault"
+)
 
 // Amend changes the details which do not affect what was agreed.
 type Amend struct {
@@ -23,7 +27,7 @@ func (a Amend) apply(o Order, s setting) (Change, error) {
 	maps.Copy(merged, a.Metadata)
 	maps.DeleteFunc(merged, func(_, value string) bool { return value == "" })
 	if len(merged) > MaxMetadata {
-		return nil, invalid("/metadata", "The order would have %d names; keep %d or fewer. An empty value removes a name.", len(merged), MaxMetadata)
+		return nil, fault.New("/metadata", "The order would have %d names; keep %d or fewer. An empty value removes a name.", len(merged), MaxMetadata)
 	}
 	o.Metadata = merged
 	return s.advance(o, o.Status, OrderAmended), nil

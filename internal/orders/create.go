@@ -1,5 +1,7 @@
 package orders
 
+import "onceward/internal/fault"
+
 // A NewOrder is the command that creates an order.
 type NewOrder struct {
 	ID        string // Empty for the server to choose one.
@@ -34,7 +36,7 @@ func (n NewOrder) Create(now Time) (Change, error) {
 
 // AddFaults adds what else is wrong with a new order that could be read only in
 // part. It compares no sums, since the missing parts would make them wrong too.
-func (n NewOrder) AddFaults(found Faults) Faults {
+func (n NewOrder) AddFaults(found fault.Faults) fault.Faults {
 	p := pricer{Faults: found, sumUnknown: true}
 	if IsCurrency(n.Contents.Currency) {
 		p.priceNew(&n)

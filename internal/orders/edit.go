@@ -3,6 +3,8 @@ package orders
 import (
 	"slices"
 	"strconv"
+
+	"onceward/internal/fault"
 )
 
 // A Replacement is a new value for one member of an order, if one was sent.
@@ -108,7 +110,7 @@ type Echo struct {
 // An EchoedText is a member such as id or updatedAt, written as the server writes it.
 type EchoedText struct{ Name, Text string }
 
-func (e *Echo) check(o *Order, faults *Faults) {
+func (e *Echo) check(o *Order, faults *fault.Faults) {
 	stored := map[string]string{
 		"id": o.ID, "status": string(o.Status), "revision": strconv.FormatInt(o.Revision, 10),
 		"createdAt": o.CreatedAt.String(), "updatedAt": o.UpdatedAt.String(),

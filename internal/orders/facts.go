@@ -1,5 +1,7 @@
 package orders
 
+import "onceward/internal/fault"
+
 // A fact has happened elsewhere, whatever anyone reviewed, and is reported any
 // number of times. Its reference is its name there, and an order records it once.
 // A movement is a fact as the order keeps it: a shipment, a return or a payment.
@@ -44,7 +46,7 @@ func (s Step) CheckReference(o *Order, review Review) error {
 	case reused:
 		return ErrReferenceReused
 	case ships && o.ErasedAt != nil && review.Revision == 0:
-		return invalid("/expectedRevision", "The order was erased, and may have forgotten this shipment's reference. Review its shipments, and send its revision.")
+		return fault.New("/expectedRevision", "The order was erased, and may have forgotten this shipment's reference. Review its shipments, and send its revision.")
 	default:
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"onceward/internal/fault"
 	"onceward/internal/jsondoc"
 	"onceward/internal/orders"
 	"onceward/internal/orders/input"
@@ -61,10 +62,8 @@ func encode[T any](value T) string {
 
 func pointers(err error) string {
 	var found []string
-	if e, ok := errors.AsType[*orders.FaultError](err); ok {
-		for _, fault := range e.Faults {
-			found = append(found, fault.Pointer)
-		}
+	for _, f := range fault.In(err) {
+		found = append(found, *f.Pointer)
 	}
 	return strings.Join(found, " ")
 }
@@ -145,7 +144,7 @@ var wrongInputs = []struct{ body, at, says string }{
 func TestWrongValuesAreNamedTogetherWithTheirFix(t *testing.T) {
 	for _, wrong := range wrongInputs {
 		_, err := create(wrong.body)
-		if !errors.Is(err, orders.ErrInvalid) || pointers(err) != wrong.at || !strings.Contains(err.Error(), wrong.says) {
+		if !errors.Is(err, fault.ErrInvalid) || pointers(err) != wrong.at || !strings.Contains(details(err), wrong.says) {
 			t.Errorf("%.80s: got %.300v; want %q at %s", wrong.body, err, wrong.says, wrong.at)
 		}
 	}
@@ -221,4 +220,13 @@ func FuzzAnAcceptedOrderIsStoredFaithfully(f *testing.F) {
 		testkit.Must(t, json.Unmarshal([]byte(encode(order)), &read))
 		testkit.Equal(t, "the order read back", encode(read), encode(order))
 	})
+}
+
+// details joins what an error and each of its faults say.
+func details(err error) string {
+	said := fmt.Sprint(err)
+	for _, f := range fault.In(err) {
+		said += " " + f.Detail + " (" + string(f.Code) + ")"
+	}
+	return said
 }

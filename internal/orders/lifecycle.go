@@ -1,6 +1,11 @@
 package orders
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+
+	"onceward/internal/fault"
+)
 
 // Confirm agrees to a complete draft.
 type Confirm struct{}
@@ -9,7 +14,7 @@ func (Confirm) apply(o Order, s setting) (Change, error) {
 	if err := o.allow("be confirmed", Draft); err != nil {
 		return nil, err
 	}
-	var faults Faults
+	var faults fault.Faults
 	if len(o.Items) == 0 {
 		faults.Add("/items", "Add at least one item before confirming.")
 	}
@@ -18,7 +23,7 @@ func (Confirm) apply(o Order, s setting) (Change, error) {
 	}
 	o.checkIncludedTaxFits(&faults)
 	if faults != nil {
-		return nil, &FaultError{ErrUnfit, faults}
+		return nil, fmt.Errorf("%w: %w", ErrUnfit, faults)
 	}
 	return s.advance(o, Confirmed, OrderConfirmed), nil
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"onceward/internal/fault"
 )
 
 // A Line is some units of one item, in a shipment or a return. A confirmed order's
@@ -17,7 +19,7 @@ type Line struct {
 const MaxLines = 20_000
 
 // checkLines refuses lines that ask for more units than are left to ship or return.
-func (o *Order) checkLines(faults *Faults, lines []Line, left []int64, verb string) {
+func (o *Order) checkLines(faults *fault.Faults, lines []Line, left []int64, verb string) {
 	if room := max(0, MaxLines-o.lineCount()); len(lines) > room {
 		faults.Add("/lines", "An order holds at most %d lines among its shipments and returns, reversed ones included, and this one has room for %d more.", MaxLines, room)
 		return
@@ -30,7 +32,7 @@ func (o *Order) checkLines(faults *Faults, lines []Line, left []int64, verb stri
 }
 
 // hasLine checks the number in one of a request's lines.
-func (o *Order) hasLine(faults *Faults, index int, number int64) bool {
+func (o *Order) hasLine(faults *fault.Faults, index int, number int64) bool {
 	if number > int64(len(o.Items)) {
 		faults.Add(fmt.Sprintf("/lines/%d/line", index), "There is no line %d. The order's lines are numbered from 1 to %d.", number, len(o.Items))
 		return false

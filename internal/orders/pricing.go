@@ -3,6 +3,8 @@ package orders
 import (
 	"slices"
 	"strconv"
+
+	"onceward/internal/fault"
 )
 
 // A StatedTotal is one that a caller sent, to be checked against the computed one.
@@ -19,7 +21,7 @@ type StatedTotals struct {
 
 // A pricer works out an order's totals, and collects what is wrong with its amounts.
 type pricer struct {
-	Faults
+	fault.Faults
 	// sumUnknown keeps one wrong amount from also being reported as a wrong total.
 	sumUnknown bool
 	// pointers says where items stand in the request, by index, if that is not under /items.

@@ -3,6 +3,8 @@ package orders
 import (
 	"fmt"
 	"slices"
+
+	"onceward/internal/fault"
 )
 
 // A Return records goods that came back, a refund that lowers the sales, or both.
@@ -77,7 +79,7 @@ func (o *Order) checkReturnsWereShipped() error {
 	for _, r := range slices.Backward(o.Returns) {
 		for _, line := range r.Lines {
 			if i := line.Number - 1; returned[i] > shipped[i] {
-				return invalid("", "Line %d would have %d returned, but only %d shipped. Reverse return %d first.", line.Number, returned[i], shipped[i], r.Number)
+				return fault.New("", "Line %d would have %d returned, but only %d shipped. Reverse return %d first.", line.Number, returned[i], shipped[i], r.Number)
 			}
 		}
 	}

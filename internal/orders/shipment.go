@@ -1,6 +1,10 @@
 package orders
 
-import "slices"
+import (
+	"slices"
+
+	"onceward/internal/fault"
+)
 
 // A Shipment is a part of an order that has left the shop.
 type Shipment struct {
@@ -31,7 +35,7 @@ func (c Ship) apply(o Order, s setting) (Change, error) {
 	if err := o.allow("be shipped", Confirmed); err != nil {
 		return nil, err
 	}
-	var faults Faults
+	var faults fault.Faults
 	if count := len(o.EveryShipment()); count >= maxMovements {
 		faults.Add("/lines", "The order has %d shipments, reversed ones included, and the limit is %d. To ship the rest, fulfill the order.", count, maxMovements)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"onceward/internal/fault"
 	"onceward/internal/orders"
 	"onceward/internal/orders/input"
 	"onceward/internal/testkit"
@@ -46,7 +47,7 @@ func TestRefusedStepsSayWhereAndHowMuchIsLeft(t *testing.T) {
 		{input.Amend, `"tax":1`, "/tax", "note, metadata"},
 		{input.Amend, ``, "", "at least one"},
 	} {
-		if _, err := take(order, c.read, "{"+c.body+"}"); !errors.Is(err, orders.ErrInvalid) || pointers(err) != c.at || !strings.Contains(err.Error(), c.says) {
+		if _, err := take(order, c.read, "{"+c.body+"}"); !errors.Is(err, fault.ErrInvalid) || pointers(err) != c.at || !strings.Contains(details(err), c.says) {
 			t.Errorf("%s: got %v; want %q at %s", c.body, err, c.says, c.at)
 		}
 	}

@@ -1,6 +1,10 @@
 package orders
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"onceward/internal/fault"
+)
 
 // Onceward works out no tax from a rate. These checks refuse the requests that
 // would store a wrong amount in silence. Each looks only at what a request sent,
@@ -74,7 +78,7 @@ func farAboveRate(tax, total minor, rate Rate) bool {
 	return taxHigh > limitHigh || taxHigh == limitHigh && taxLow > limitLow
 }
 
-func (c *Contents) checkIncludedTaxFits(faults *Faults) {
+func (c *Contents) checkIncludedTaxFits(faults *fault.Faults) {
 	if included := orZero(c.IncludedTax); included.positive() && included.exceeds(c.Total) {
 		faults.Add("/includedTax", "The included tax of %s is above the total of %s. Lower includedTax to the tax that is in the total. A voucher is a payment, not a discount.", included, c.Total)
 	}

@@ -20,7 +20,7 @@ func itemsOf(lines ...string) string { return `"items":[` + strings.Join(lines, 
 
 func isRefused(t *testing.T, what string, err error, at, says string) {
 	t.Helper()
-	if err == nil || pointers(err) != at || !strings.Contains(err.Error(), says) {
+	if err == nil || pointers(err) != at || !strings.Contains(details(err), says) {
 		t.Errorf("%s: got %v; want %q at %s", what, err, says, at)
 	}
 }

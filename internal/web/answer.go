@@ -22,7 +22,6 @@ var (
 	ErrTooLarge   = errors.New("body too large")
 	ErrIncomplete = errors.New("incomplete body")
 	ErrMalformed  = errors.New("malformed JSON")
-	ErrInvalid    = errors.New("invalid request") // Comes as Faults.
 )
 
 // An ExplainedError is an error with a sentence for the caller.

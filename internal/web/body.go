@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"onceward/internal/fault"
 	"onceward/internal/jsondoc"
 )
 
@@ -53,7 +54,7 @@ func ReadObject(w http.ResponseWriter, r *http.Request) (jsondoc.Value, error) {
 		return jsondoc.Value{}, Explain(ErrMalformed, err.Error())
 	}
 	if value.Kind() != jsondoc.Object {
-		return jsondoc.Value{}, Faults{AtPointer("", "The body must be a JSON object.")}
+		return jsondoc.Value{}, fault.New("", "The body must be a JSON object.")
 	}
 	return value, nil
 }

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"onceward/internal/fault"
+
 	"github.com/go-chi/chi/v5"
 )
 
@@ -39,7 +41,7 @@ func CanonicalPath(r *http.Request) string {
 // parameter is the same as none, except to [Query.Has].
 type Query struct {
 	values map[string]string
-	Faults Faults
+	Faults fault.Faults
 }
 
 // ReadQuery refuses parameters that are unknown or repeated. It splits the query
@@ -71,8 +73,8 @@ func ReadQuery(r *http.Request, known ...string) *Query {
 
 // AddFault adds a fault.
 func (q *Query) AddFault(name, detail string) {
-	if len(q.Faults) < MaxFaults {
-		q.Faults = append(q.Faults, AtParameter(name, detail))
+	if !q.Faults.Full() {
+		q.Faults = append(q.Faults, fault.AtParameter(name, detail))
 	}
 }
 

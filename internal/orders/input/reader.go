@@ -1,6 +1,6 @@
 // Package input turns a request's JSON into the typed commands of package orders.
 // It holds every lenient form, and every check that needs no stored order. Each
-// error is an [*orders.FaultError].
+// error is a [fault.Faults].
 package input
 
 import (
@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"onceward/internal/fault"
 	"onceward/internal/jsondoc"
 	"onceward/internal/orders"
 )
@@ -21,7 +22,7 @@ const (
 )
 
 // A reader collects what is wrong with JSON values, instead of stopping at the first.
-type reader struct{ orders.Faults }
+type reader struct{ fault.Faults }
 
 // fault is like Add. It works out the pointer only if the fault is kept, as that walks the body.
 func (r *reader) fault(v jsondoc.Value, format string, values ...any) {
