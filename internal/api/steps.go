@@ -86,8 +86,8 @@ func (s *server) reviseOrder(read input.StepReader) decider {
 		}
 		var change orders.Change
 		if err == nil {
-			wasConfirmed := func() (bool, error) { return s.store.Happened(ctx, owner, id, orders.OrderConfirmed) }
-			change, err = step.Apply(order, orders.Occasion{Now: now, Restored: current.Restored, WasConfirmed: wasConfirmed})
+			lastTime := func(what orders.EventType) (*orders.Time, error) { return s.store.LastTime(ctx, owner, id, what) }
+			change, err = step.Apply(order, orders.Occasion{Now: now, Restored: current.Restored, LastTime: lastTime})
 		}
 
 		if errors.Is(err, orders.ErrChanged) || errors.Is(err, orders.ErrReferenceExists) || errors.Is(err, orders.ErrReferenceReused) {

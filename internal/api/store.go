@@ -62,9 +62,9 @@ func (s servedStore) Revision(ctx context.Context, owner, id string, n int64) ([
 	return document, latest, afterRead(ctx, len(document), err)
 }
 
-func (s servedStore) Happened(ctx context.Context, owner, id string, what orders.EventType) (bool, error) {
-	happened, err := s.store.Happened(ctx, owner, id, what)
-	return happened, afterRead(ctx, 0, err)
+func (s servedStore) LastTime(ctx context.Context, owner, id string, what orders.EventType) (*orders.Time, error) {
+	at, err := s.store.LastTime(ctx, owner, id, what)
+	return at, afterRead(ctx, 0, err)
 }
 
 func (s servedStore) Orders(ctx context.Context, q store.OrderQuery) ([]store.Listed, bool, error) {

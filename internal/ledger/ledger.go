@@ -50,8 +50,7 @@ func PositionOf(o *orders.Order) Position {
 	if o == nil {
 		return Position{}
 	}
-	country := cmp.Or(strings.TrimSpace(o.ShippingAddress.Country), strings.TrimSpace(o.BillingAddress.Country))
-	p := Position{sales: o.Sales(), country: strings.ToUpper(country)}
+	p := Position{sales: o.Sales(), country: o.SalesCountry()}
 	if o.Paid != nil {
 		p.paid = *o.Paid
 	}
@@ -71,11 +70,13 @@ func (p *Position) Advance(o *orders.Order, event orders.Event, byCreate bool) [
 	}
 
 	var entries []Entry
+	places := make(map[Group]int, len(after.sales))
 	add := func(country string, rate orders.Rate, gross, tax orders.Amount) {
 		group := Group{o.Currency, country, rate}
-		i, found := slices.BinarySearchFunc(entries, group, func(e Entry, g Group) int { return e.compare(g) })
+		i, found := places[group]
 		if !found {
-			entries = slices.Insert(entries, i, blank)
+			i, entries = len(entries), append(entries, blank)
+			places[group] = i
 		}
 		e := &entries[i]
 		e.Group, e.Gross, e.Tax = group, e.Gross.Plus(gross), e.Tax.Plus(tax)
@@ -88,8 +89,10 @@ func (p *Position) Advance(o *orders.Order, event orders.Event, byCreate bool) [
 		add(after.country, sale.Rate, sale.Gross, sale.Tax)
 	}
 	entries = slices.DeleteFunc(entries, func(e Entry) bool { return e.Gross.Sign() == 0 && e.Tax.Sign() == 0 })
+	slices.SortFunc(entries, func(a, b Entry) int { return a.compare(b.Group) })
 
-	if blank.Paid = zero.Plus(after.paid).Minus(before.paid); blank.Paid.Sign() != 0 {
+	blank.Paid = zero.Plus(after.paid).Minus(before.paid)
+	if blank.Paid.Sign() != 0 {
 		entries = append(entries, blank)
 	}
 	return entries

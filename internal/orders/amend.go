@@ -2,7 +2,10 @@ package orders
 
 import (
 	"maps"
+	"slices"
+	"strconv"
 
+	"onceward/internal/country"
 	"onceward/internal/fault"
 )
 
@@ -14,13 +17,17 @@ type Amend struct {
 	Metadata map[string]string
 }
 
-func (a Amend) apply(o Order, s setting) (Change, error) {
+func (a Amend) apply(o Order, s Occasion) (Change, error) {
 	if a.ShippingAddress.Sent {
 		if err := o.allow("have its shipping address amended", Draft, Confirmed); err != nil {
 			return nil, err
 		}
 	}
+	before := o
 	a.applyTo(&o.Contents)
+	if err := checkCountryStays(&before, &o); err != nil {
+		return nil, err
+	}
 
 	merged := map[string]string{}
 	maps.Copy(merged, o.Metadata)
@@ -31,4 +38,28 @@ func (a Amend) apply(o Order, s setting) (Change, error) {
 	}
 	o.Metadata = merged
 	return s.advance(o, o.Status, OrderAmended), nil
+}
+
+// checkCountryStays refuses to move taxed sales, since the other country has other rates and the move needs a date.
+func checkCountryStays(before, after *Order) error {
+	from, to := before.SalesCountry(), after.SalesCountry()
+	isTaxed := func(s Sale) bool { return s.Tax.positive() || s.Gross.positive() && !s.Rate.IsZero() }
+	if from == "" || from == to || !slices.ContainsFunc(before.Sales(), isTaxed) {
+		return nil
+	}
+	pointer := "/billingAddress"
+	if country.Code(before.ShippingAddress.Country) != country.Code(after.ShippingAddress.Country) {
+		pointer = "/shippingAddress"
+	}
+	var faults fault.Faults
+	faults.Ask(CountryChanges, pointer, `This would move sales of %s, with their tax, from %q to %s. Keep the country, or send the address in an adjust, `+
+		`which can have the new rates and the date as "at". Reopen a cancelled order first.`, before.salesGross(), from, quotedOr(to, "no country"))
+	return faults
+}
+
+func quotedOr(text, otherwise string) string {
+	if text == "" {
+		return otherwise
+	}
+	return strconv.Quote(text)
 }

@@ -17,7 +17,7 @@ func TestAnAdjustmentScalesLinesAndTheOrderFollows(t *testing.T) {
 	for body, want := range map[string]string{
 		units(1, 2): "0.67 0.03 1.67 10.64",
 		`"lines":[{"line":1,"quantity":2,"tax":0.8}]`:              "0.80 0.03 1.80 10.77",
-		`"lines":[{"line":1,"discount":1}]`:                        "1.00 1.00 2.00 12.00",
+		`"lines":[{"line":1,"discount":1}]`:                        "0.84 1.00 1.84 11.84",
 		units(1, 30):                                               "10.00 0.50 11.00 75.50",
 		`"shipping":0,"tax":1`:                                     "1.00 0.05 1.00 6.95",
 		`"add":[` + priced("1", `"tax":0.2`) + `],"total":"14.15"`: "1.00 0.05 2.20 14.15",
@@ -37,10 +37,10 @@ func TestRefusedCorrectionsSayWhatToDo(t *testing.T) {
 		{input.Adjust, `"discount":0,` + units(1, 1), "/lines/0/quantity", "2 shipped"},
 		{input.Adjust, `"discount":0,` + units(1, 31), "/lines/0/tax", "too far"},
 		{input.Adjust, `"discount":0,` + units(3, 1), "/lines/0/line", "1 to 2"},
-		{input.Adjust, `"discount":0,` + units(2, 0), "/total", "15.00 that was refunded"},
+		{input.Adjust, `"discount":0,"keepRefunds":true,` + units(2, 0), "/total", "15.00 that was refunded"},
 		{input.Adjust, units(1, 2), "/discount", "Send the new discount"},
 		{input.Adjust, `"shipping":0`, "/tax", "1.00 of the order's tax"},
-		{input.Adjust, `"includedTax":22`, "/includedTax", "above the total"},
+		{input.Adjust, `"includedTax":22,"discount":0.99`, "/includedTax /discount", "above the total"},
 		{input.Adjust, `"discount":0,"lines":[{"line":2,"discount":9.01}]`, "/lines/0/discount", "at most"},
 		{input.Adjust, `"discount":0,"add":[` + priced("1", `"taxRate":19`) + `]`, "/add/0/taxRate", "no tax"},
 		{input.Adjust, `"discount":0,"add":[` + priced("1", `"total":2`) + `]`, "/add/0/total", "computed"},
@@ -51,8 +51,8 @@ func TestRefusedCorrectionsSayWhatToDo(t *testing.T) {
 		{input.Pay, `"amount":-1`, "/amount", "use repay"},
 		{input.Pay, `"amount":0.001`, "/amount", "finer than GBP"},
 		{input.Repay, `"amount":0`, "/amount", "above zero"},
-		{input.Pay, `"amount":1,"at":"1970-01-01"`, "/at", "offset"},
-		{input.Cancel, `"at":"1970-01-02T00:00:01Z"`, "/at", "a day ahead"},
+		{input.Pay, `"amount":1,"at":"2026-01-01T10:00"`, "/at", "offset"},
+		{input.Cancel, `"at":"2026-05-29T20:26:41Z"`, "/at", "a day ahead"},
 		{input.Erase, `"at":"1970-01-01T00:00:00Z"`, "/at", "not a member"},
 	} {
 		_, err := take(order, c.read, "{"+c.body+"}")
@@ -117,16 +117,21 @@ func TestAReferenceIsRecordedOnceEvenAfterItsReversal(t *testing.T) {
 	testkit.Equal(t, "changed by an edit", pointers(err), "/payments /paid /reversals")
 }
 
-func TestReversedMovementsCountTowardsTheLimits(t *testing.T) {
+func TestAReversalMakesRoomUpToALimitOfItsOwn(t *testing.T) {
 	for body, steps := range map[string][2]input.StepReader{
 		`{"amount":1}`: {input.Pay, input.ReversePayment}, `{"refund":1}`: {input.Return, input.ReverseReturn}, "{" + units(1, 1) + "}": {input.Ship, input.ReverseShipment},
 	} {
-		order := confirmed(t, items(1, line("2", "1")))
-		for n := range 100 {
-			order = mustTake(t, mustTake(t, order, steps[0], body), steps[1], fmt.Sprintf(`{"n":%d}`, n+1))
+		order := confirmed(t, items(1, line("200", "1")))
+		for range 100 {
+			order = mustTake(t, order, steps[0], body)
 		}
 		_, err := take(order, steps[0], body)
 		testkit.Equal(t, "the limit is named after "+body, strings.Contains(fmt.Sprint(err), "has 100"), true)
+		for n := range 300 {
+			order = mustTake(t, mustTake(t, order, steps[1], fmt.Sprintf(`{"n":%d}`, n+1)), steps[0], body)
+		}
+		_, err = take(order, steps[1], `{"n":400}`)
+		isRefused(t, "one more reversal", err, "", "300 reversals")
 	}
 }
 

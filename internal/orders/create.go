@@ -22,7 +22,7 @@ func (n NewOrder) Create(now Time) (Change, error) {
 		order.ID = newID().String()
 	}
 
-	s := setting{Occasion: Occasion{Now: now}}
+	s := Occasion{Now: now}
 	created := s.advance(order, Draft, OrderCreated)
 	if !n.Confirmed {
 		return created, nil
@@ -49,6 +49,9 @@ func (p *pricer) priceNew(n *NewOrder) {
 	digits, retired, _ := lookUpCurrency(c.Currency)
 	if retired && c.PlacedAt == nil {
 		p.Add("/currency", "%s has been retired. Use a current ISO 4217 code or, for a past order, send its placedAt.", c.Currency)
+	}
+	if c.PlacedAt != nil {
+		checkNotZeroValue(&p.Faults, "/placedAt", *c.PlacedAt)
 	}
 	sent := sentAmounts{
 		items: true, shipping: true, includedTax: true,

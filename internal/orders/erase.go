@@ -9,7 +9,7 @@ import (
 // also [Redact] every earlier revision.
 type Erase struct{}
 
-func (Erase) apply(o Order, s setting) (Change, error) {
+func (Erase) apply(o Order, s Occasion) (Change, error) {
 	o.redact()
 	o.ErasedAt = &s.Now
 	return s.advance(o, o.Status, OrderErased), nil

@@ -2,6 +2,8 @@ package orders
 
 import (
 	"errors"
+
+	"onceward/internal/fault"
 )
 
 // The ways in which a step can be refused, besides fault.Faults.
@@ -12,6 +14,16 @@ var (
 	ErrNoMovement      = errors.New("no such movement")
 	ErrReferenceExists = errors.New("the fact is recorded already")
 	ErrReferenceReused = errors.New("the reference names another fact")
+)
+
+// The codes of the faults that ask a question, because a request could mean two amounts.
+const (
+	RefundUnassigned fault.Code = "refund_unassigned"
+	RefundMayOverlap fault.Code = "refund_may_overlap"
+	RateNeeded       fault.Code = "rate_needed"
+	AmountNeeded     fault.Code = "amount_needed"
+	TaxAboveRate     fault.Code = "tax_above_rate"
+	CountryChanges   fault.Code = "country_changes"
 )
 
 // A Cause is why an order is not as a step needs it.

@@ -1,6 +1,10 @@
 package orders
 
-import "github.com/google/uuid"
+import (
+	"cmp"
+
+	"github.com/google/uuid"
+)
 
 // EventType says what happened to an order.
 type EventType string
@@ -43,3 +47,6 @@ type Event struct {
 	At         Time      `json:"at"`                  // When it was recorded.
 	OccurredAt *Time     `json:"occurredAt,omitzero"` // When it happened, if the caller said.
 }
+
+// HappenedAt is when the event happened or, if the caller did not say, when it was recorded.
+func (e *Event) HappenedAt() Time { return *cmp.Or(e.OccurredAt, &e.At) }

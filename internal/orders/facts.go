@@ -6,14 +6,19 @@ import "onceward/internal/fault"
 // number of times. Its reference is its name there, and an order records it once.
 // A movement is a fact as the order keeps it: a shipment, a return or a payment.
 
-// maxMovements bounds each kind of movement, reversed ones included.
-const maxMovements = 100
+// Limits on one order.
+const (
+	maxMovements = 100 // Of each kind, without the reversed ones.
+	MaxReversals = 300
+)
 
 // A Report is what the commands that report a fact have in common.
 type Report struct {
 	Reference string // It may be empty.
 	// Again asks to record a fact although it was reversed. That is a decision, so it needs a review.
 	Again bool
+	// Currency is empty, or is checked against the order's.
+	Currency string
 }
 
 type fact interface {
@@ -27,9 +32,16 @@ func (r Report) report() Report { return r }
 
 // CheckReference returns [ErrReferenceExists] if the order has the fact that the
 // step reports, and [ErrReferenceReused] if it has another by that name.
+// A fact in another currency is neither, and is refused.
 func (s Step) CheckReference(o *Order, review Review) error {
 	f, isFact := s.Command.(fact)
-	if !isFact || f.report().Reference == "" {
+	if !isFact {
+		return nil
+	}
+	if sent := f.report().Currency; sent != "" && sent != o.Currency {
+		return fault.New("/currency", "This is in %[1]s, but the order is in %[2]s, and Onceward converts nothing. Check that it is the right order, or send what it came to in %[2]s.", sent, o.Currency)
+	}
+	if f.report().Reference == "" {
 		return nil
 	}
 	again := f.report().Again && review.Revision != 0

@@ -21,7 +21,7 @@ func TestAFormWithOneMeaningIsItsPlainForm(t *testing.T) {
 		`"customer":{"id":42,"phone":4.4e3},"billingAddress":{"postalCode":10115}`: `"customer":{"id":"42","phone":"4400"},"billingAddress":{"postalCode":"10115"}`,
 		`"customer":{"id":12345678901234567890123}`:                                `"customer":{"id":"12345678901234567890123"}`,
 		`"metadata":{"gift":true,"rush":false,"weight":1.50,"none":[]}`:            `"metadata":{"gift":"true","rush":"false","weight":"1.50"}`,
-		`"placedAt":"2026-03-01"`:                                                  `"placedAt":"2026-03-01T01:00:00+01:00"`,
+		`"placedAt":"2026-03-01"`:                                                  `"placedAt":"2026-03-01T11:00:00+01:00"`,
 	} {
 		testkit.Equal(t, sent, encode(mustCreate(t, gbp(sent)).Contents), encode(mustCreate(t, gbp(plain)).Contents))
 	}
@@ -74,7 +74,7 @@ func TestTheOrdersAmountFollowsItsLinesShares(t *testing.T) {
 func TestTheDocumentAndTheSummaryKeepTheirBytes(t *testing.T) {
 	order := mustCreate(t, gbp(`"id":"A","metadata":{"b":"<\u2028>","a":"\"\t"},"note":"é","discount":0,"tax":1,"shipping":2,`+
 		`"shippingAddress":{"country":"GB","name":"N"},"customer":{"email":"e","id":"c"},"items":[{"name":"n","unitPrice":0.125,"quantity":3,"sku":"S"}]`))
-	const times = `"createdAt":"1970-01-01T00:00:00.000001Z","updatedAt":"1970-01-01T00:00:00.000001Z"}`
+	const times = `"createdAt":"2026-05-28T20:26:40.000000Z","updatedAt":"2026-05-28T20:26:40.000000Z"}`
 	const start = `{"id":"A","status":"draft","revision":1,"currency":"GBP","customer":{"id":"c","email":"e"},`
 	document, _ := order.Encode()
 	testkit.Equal(t, "the document", string(document), start+`"shippingAddress":{"name":"N","country":"GB"},`+

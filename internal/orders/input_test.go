@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 }
 
 func create(body string) (orders.Order, error) {
-	change, err := ordertest.Create(body, 1)
+	change, err := ordertest.Create(body, ordertest.Now)
 	if err != nil {
 		return orders.Order{}, err
 	}
@@ -31,7 +31,7 @@ func create(body string) (orders.Order, error) {
 
 // take runs a step on an order that has been confirmed unless it is a draft.
 func take(order orders.Order, read input.StepReader, body string) (orders.Change, error) {
-	return ordertest.Take(&order, read, body, orders.Occasion{Now: 2, WasConfirmed: func() (bool, error) { return true, nil }})
+	return ordertest.Take(&order, read, body, ordertest.Confirmed)
 }
 
 func edit(order orders.Order, body string) (orders.Change, error) {

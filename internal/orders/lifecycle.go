@@ -10,7 +10,7 @@ import (
 // Confirm agrees to a complete draft.
 type Confirm struct{}
 
-func (Confirm) apply(o Order, s setting) (Change, error) {
+func (Confirm) apply(o Order, s Occasion) (Change, error) {
 	if err := o.allow("be confirmed", Draft); err != nil {
 		return nil, err
 	}
@@ -22,6 +22,7 @@ func (Confirm) apply(o Order, s setting) (Change, error) {
 		faults.Add("/total", "The total is %s; lower the discount before confirming.", o.Total)
 	}
 	o.checkIncludedTaxFits(&faults)
+	o.checkTaxFitsDiscount(&faults, nil)
 	if faults != nil {
 		return nil, fmt.Errorf("%w: %w", ErrUnfit, faults)
 	}
@@ -31,7 +32,7 @@ func (Confirm) apply(o Order, s setting) (Change, error) {
 // Fulfill completes a confirmed order. Every unit then counts as shipped.
 type Fulfill struct{}
 
-func (Fulfill) apply(o Order, s setting) (Change, error) {
+func (Fulfill) apply(o Order, s Occasion) (Change, error) {
 	if err := o.allow("be fulfilled", Confirmed); err != nil {
 		return nil, err
 	}
@@ -39,11 +40,21 @@ func (Fulfill) apply(o Order, s setting) (Change, error) {
 }
 
 // Cancel ends an order before it is fulfilled.
-type Cancel struct{ Reason string }
+type Cancel struct {
+	Reason      string
+	KeepRefunds bool
+}
 
-func (c Cancel) apply(o Order, s setting) (Change, error) {
+func (c Cancel) apply(o Order, s Occasion) (Change, error) {
 	if err := o.allow("be cancelled", Draft, Confirmed); err != nil {
 		return nil, err
+	}
+	if len(o.Shipments) > 0 && len(o.Returns) > 0 && !c.KeepRefunds {
+		var faults fault.Faults
+		askAboutLowering(&faults, agreedBook(&o.Contents), o.Returns)
+		if faults != nil {
+			return nil, faults
+		}
 	}
 	o.CancelReason = c.Reason
 	return s.advance(o, Cancelled, OrderCancelled), nil
@@ -52,7 +63,7 @@ func (c Cancel) apply(o Order, s setting) (Change, error) {
 // Reopen undoes [Cancel] or [Fulfill].
 type Reopen struct{}
 
-func (Reopen) apply(o Order, s setting) (Change, error) {
+func (Reopen) apply(o Order, s Occasion) (Change, error) {
 	if err := o.allow("be reopened", Cancelled, Fulfilled); err != nil {
 		return nil, err
 	}
@@ -67,15 +78,18 @@ func (Reopen) apply(o Order, s setting) (Change, error) {
 		return nil, err
 	}
 	o.CancelReason = ""
-	if confirmed {
-		return s.advance(o, Confirmed, OrderReopened), nil
+	if !confirmed {
+		return s.advance(o, Draft, OrderReopened), nil
 	}
-	return s.advance(o, Draft, OrderReopened), nil
+	o.Status = Confirmed
+	o.divideFormerRefunds()
+	return s.advanceAndFollow(o, OrderReopened), nil // Parcels that left after a cancellation can have completed it.
 }
 
-func (s setting) everConfirmed(o *Order) (bool, error) {
+func (s Occasion) everConfirmed(o *Order) (bool, error) {
 	if o.Status == Cancelled {
-		return s.WasConfirmed()
+		confirmedAt, err := s.LastTime(OrderConfirmed)
+		return confirmedAt != nil, err
 	}
 	return o.Status != Draft, nil
 }

@@ -130,6 +130,13 @@ func (m minor) scaled(part, whole minor) minor {
 	return minor(quotient)
 }
 
+// scaledDown is like scaled, but rounds down. whole must be above zero.
+func (m minor) scaledDown(part, whole minor) minor {
+	high, low := bits.Mul64(uint64(m), uint64(part))
+	quotient, _ := bits.Div64(high, low, uint64(whole))
+	return minor(quotient)
+}
+
 // AppendText writes the currency's digits, and more where a unit price needs them.
 func (a Amount) AppendText(b []byte) ([]byte, error) {
 	if a.negative() {

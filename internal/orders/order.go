@@ -55,6 +55,7 @@ type Contents struct {
 	Subtotal        Amount            `json:"subtotal"`
 	Shipping        *Amount           `json:"shipping,omitzero"`
 	ShippingTaxRate Rate              `json:"shippingTaxRate,omitzero"`
+	CalculateTax    Calculation       `json:"calculateTax,omitzero" erasure:"kept"`
 	Tax             *Amount           `json:"tax,omitzero"`
 	IncludedTax     *Amount           `json:"includedTax,omitzero"`
 	Discount        *Amount           `json:"discount,omitzero"`

@@ -33,18 +33,17 @@ func (c Pay) compareWith(o *Order, found func(same, reversed bool)) {
 	}
 }
 
-func (c Pay) apply(o Order, s setting) (Change, error) {
+func (c Pay) apply(o Order, s Occasion) (Change, error) {
 	var p pricer
-	count := len(o.EveryPayment())
-	if count >= maxMovements {
-		p.Add("", "The order has %d payments, reversed ones included, which is the limit.", maxMovements)
+	if len(o.Payments) >= maxMovements {
+		p.Add("", "The order has %d payments, which is the limit. Reversing one that is wrong makes room.", maxMovements)
 	}
 	amount := p.inCurrency(&o.Contents, "/amount", &c.Amount)
 	if err := p.Err(); err != nil {
 		return nil, err
 	}
 
-	o.Payments = append(slices.Clip(o.Payments), Payment{count + 1, *amount, c.Method, c.Reference, s.at()})
+	o.Payments = append(slices.Clip(o.Payments), Payment{len(o.EveryPayment()) + 1, *amount, c.Method, c.Reference, s.at()})
 	if amount.negative() {
 		return s.advance(o, o.Status, OrderRepaid), nil
 	}

@@ -42,9 +42,14 @@ func (p *pricer) itemPointer(index int) string {
 }
 
 // price works out c's totals in a currency of so many digits. It writes to
-// nothing that c shares with an earlier revision.
+// nothing that c shares with an earlier revision. With calculateTax, any tax in c is only a check.
 func (p *pricer) price(c *Contents, digits int, stated StatedTotals) {
-	c.Items = slices.Clone(c.Items)
+	sent := *c
+	if c.CalculateTax != "" {
+		c.clearTaxes()
+	} else {
+		c.Items = slices.Clone(c.Items)
+	}
 	c.Subtotal, c.Total = Amount{digits: digits}, Amount{digits: digits}
 	partial := p.sumUnknown
 	for i := range c.Items {
@@ -57,6 +62,9 @@ func (p *pricer) price(c *Contents, digits int, stated StatedTotals) {
 	for _, s := range shares {
 		amount := s.ofOrder(c)
 		*amount = p.coverLines(c, s, p.inCurrency(c, "/"+s.name, *amount))
+	}
+	if c.CalculateTax != "" && !p.sumUnknown && !c.Subtotal.pastTotalLimit() {
+		p.calculateTax(c, &sent)
 	}
 	c.Total = c.Subtotal.Plus(orZero(c.Shipping)).Plus(orZero(c.Tax)).Minus(orZero(c.Discount))
 

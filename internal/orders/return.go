@@ -9,25 +9,30 @@ import (
 
 // A Return records goods that came back, a refund that lowers the sales, or both.
 type Return struct {
-	Number    int     `json:"number"`
-	Lines     []Line  `json:"lines,omitempty"`
-	Refund    *Amount `json:"refund,omitzero"`
-	TaxRate   Rate    `json:"taxRate,omitzero"` // Of the part of the refund that is not for the lines.
-	Reason    string  `json:"reason,omitzero" erasure:"personal"`
-	Reference string  `json:"reference,omitzero" erasure:"kept"`
-	At        Time    `json:"at"`
+	Number int     `json:"number"`
+	Lines  []Line  `json:"lines,omitempty"`
+	Refund *Amount `json:"refund,omitzero"`
+	// For and TaxRate say where the part of the refund goes that is not for the lines.
+	For     Purpose `json:"for,omitzero" erasure:"kept"`
+	TaxRate Rate    `json:"taxRate,omitzero"`
+	// ByRate is what the refund takes off the sales. It is nil without a refund, and in an undivided one.
+	ByRate    []Sale `json:"byRate,omitzero"`
+	Reason    string `json:"reason,omitzero" erasure:"personal"`
+	Reference string `json:"reference,omitzero" erasure:"kept"`
+	At        Time   `json:"at"`
 }
 
-// TakeBack records a return.
-type TakeBack struct {
+// RecordReturn records a return.
+type RecordReturn struct {
 	Report
 	Lines   []Line
 	Refund  *Amount
+	For     Purpose
 	TaxRate Rate
 	Reason  string
 }
 
-func (c TakeBack) compareWith(o *Order, found func(same, reversed bool)) {
+func (c RecordReturn) compareWith(o *Order, found func(same, reversed bool)) {
 	for i, returned := range o.EveryReturn() {
 		if returned.Reference == c.Reference {
 			found(sameLines(returned.Lines, c.Lines) && sameAmount(returned.Refund, c.Refund), i >= len(o.Returns))
@@ -35,20 +40,19 @@ func (c TakeBack) compareWith(o *Order, found func(same, reversed bool)) {
 	}
 }
 
-func (c TakeBack) apply(o Order, s setting) (Change, error) {
+func (c RecordReturn) apply(o Order, s Occasion) (Change, error) {
 	if confirmed, err := s.everConfirmed(&o); err != nil {
 		return nil, err
 	} else if !confirmed {
 		return nil, &ChangedError{WrongStatus, fmt.Sprintf("The order's status is %s and it has never been confirmed, so nothing can be returned.", o.Status)}
 	}
 	var p pricer
-	count := len(o.EveryReturn())
-	if count >= maxMovements {
-		p.Add("", "The order has %d returns, reversed ones included, which is the limit.", maxMovements)
+	if len(o.Returns) >= maxMovements {
+		p.Add("", "The order has %d returns, which is the limit. Reversing one that is wrong makes room.", maxMovements)
 	}
 	o.checkLines(&p.Faults, c.Lines, subtract(o.Shipped(), o.Returned()), "return")
 	refund := p.inCurrency(&o.Contents, "/refund", c.Refund)
-	if left := o.Total.Minus(o.Refunded()); orZero(refund).exceeds(left) {
+	if left := o.Total.Minus(o.countedRefunds()); orZero(refund).exceeds(left) {
 		p.Add("/refund", "Only %s of the order's total of %s is left to refund.", left, o.Total)
 	}
 	if rates := o.rates(); !c.TaxRate.IsZero() && !slices.Contains(rates, c.TaxRate) {
@@ -58,7 +62,17 @@ func (c TakeBack) apply(o Order, s setting) (Change, error) {
 		return nil, err
 	}
 
-	o.Returns = append(slices.Clip(o.Returns), Return{count + 1, c.Lines, refund, c.TaxRate, c.Reason, c.Reference, s.at()})
+	added := Return{Number: len(o.EveryReturn()) + 1, Lines: c.Lines, Refund: refund, For: c.For, TaxRate: c.TaxRate, Reason: c.Reason, Reference: c.Reference, At: s.at()}
+	if refund != nil {
+		var err error
+		if added.ByRate, err = o.divide(&added); err != nil {
+			return nil, err
+		}
+	}
+	o.Returns = append(slices.Clip(o.Returns), added)
+	if o.partCount() > MaxLines {
+		return nil, fault.New("/refund", "An order's refunds, reversed ones included, hold at most %d parts in their byRate. Send the lines or the taxRate that this one is for.", MaxLines)
+	}
 	return s.advance(o, o.Status, OrderReturned), nil
 }
 
@@ -107,4 +121,28 @@ func (o *Order) Refunded() Amount {
 		sum = sum.Plus(orZero(returned.Refund))
 	}
 	return sum
+}
+
+// countedRefunds is how much of the total the returns have used up. A refund counts by
+// what it took, unless the order is cancelled, where there may have been less to take.
+func (o *Order) countedRefunds() Amount {
+	sum := Amount{digits: o.Digits()}
+	for _, returned := range o.Returns {
+		if o.Status == Cancelled || returned.isUndivided() {
+			sum = sum.Plus(orZero(returned.Refund))
+			continue
+		}
+		for _, part := range returned.ByRate {
+			sum = sum.Plus(part.Gross)
+		}
+	}
+	return sum
+}
+
+// partCount grows large only in an order with thousands of rates.
+func (o *Order) partCount() (count int) {
+	for _, returned := range o.EveryReturn() {
+		count += len(returned.ByRate)
+	}
+	return count
 }

@@ -13,7 +13,8 @@ var (
 	includedShare = share{"includedTax", func(c *Contents) **Amount { return &c.IncludedTax }, func(i *Item) **Amount { return &i.IncludedTax }}
 	discountShare = share{"discount", func(c *Contents) **Amount { return &c.Discount }, func(i *Item) **Amount { return &i.Discount }}
 
-	shares = [...]share{taxShare, includedShare, discountShare}
+	shares    = [...]share{taxShare, includedShare, discountShare}
+	taxShares = [...]share{taxShare, includedShare}
 )
 
 // sum adds up the lines' parts. It returns nil if no line has one.

@@ -1,6 +1,8 @@
 package orders
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 
 	"onceward/internal/fault"
@@ -31,20 +33,40 @@ func (c Ship) compareWith(o *Order, found func(same, reversed bool)) {
 	}
 }
 
-func (c Ship) apply(o Order, s setting) (Change, error) {
-	if err := o.allow("be shipped", Confirmed); err != nil {
+func (c Ship) apply(o Order, s Occasion) (Change, error) {
+	if err := c.checkStatus(&o, s); err != nil {
 		return nil, err
 	}
 	var faults fault.Faults
-	if count := len(o.EveryShipment()); count >= maxMovements {
-		faults.Add("/lines", "The order has %d shipments, reversed ones included, and the limit is %d. To ship the rest, fulfill the order.", count, maxMovements)
+	if count := len(o.Shipments); count >= maxMovements {
+		faults.Add("/lines", "The order has %d shipments, and the limit is %d. To ship the rest, fulfill the order.", count, maxMovements)
 	}
 	o.checkLines(&faults, c.Lines, o.unshipped(), "ship")
 	if err := faults.Err(); err != nil {
 		return nil, err
 	}
 	o.addShipment(Shipment{Lines: c.Lines, Carrier: c.Carrier, TrackingNumber: c.TrackingNumber, Reference: c.Reference, At: s.at()})
+	if o.Status != Confirmed {
+		return s.advance(o, o.Status, OrderShipped), nil
+	}
 	return s.advanceAndFollow(o, OrderShipped), nil
+}
+
+// checkStatus lets a parcel be reported late. Its reference shows that it has left, whatever was decided meanwhile.
+func (c Ship) checkStatus(o *Order, s Occasion) error {
+	if o.Status == Confirmed {
+		return nil
+	}
+	switch confirmed, err := s.everConfirmed(o); {
+	case err != nil:
+		return err
+	case !confirmed:
+		return o.allow("be shipped", Confirmed)
+	case c.Reference == "":
+		return &ChangedError{WrongStatus, fmt.Sprintf("The order's status is %s, and only a confirmed order can be shipped. To record a parcel that has left all the same, send its reference.", o.Status)}
+	default:
+		return nil
+	}
 }
 
 func (o *Order) addShipment(shipment Shipment) {
@@ -54,9 +76,9 @@ func (o *Order) addShipment(shipment Shipment) {
 
 // recordFulfilment makes a shipment of the units that only [Fulfill] covered.
 // They must stay shipped when a correction reopens the order.
-func (o *Order) recordFulfilment(at Time) {
+func (s Occasion) recordFulfilment(o *Order) error {
 	if o.Status != Fulfilled {
-		return
+		return nil
 	}
 	var lines []Line
 	for i, units := range o.unshipped() {
@@ -64,9 +86,12 @@ func (o *Order) recordFulfilment(at Time) {
 			lines = append(lines, Line{int64(i + 1), units})
 		}
 	}
-	if lines != nil {
-		o.addShipment(Shipment{Lines: lines, At: at})
+	if lines == nil {
+		return nil
 	}
+	fulfilledAt, err := s.LastTime(OrderFulfilled)
+	o.addShipment(Shipment{Lines: lines, At: *cmp.Or(fulfilledAt, &o.UpdatedAt)})
+	return err
 }
 
 // AmendShipment corrects how a shipment travels.
@@ -75,7 +100,7 @@ type AmendShipment struct {
 	Carrier, TrackingNumber Replacement[string]
 }
 
-func (c AmendShipment) apply(o Order, s setting) (Change, error) {
+func (c AmendShipment) apply(o Order, s Occasion) (Change, error) {
 	i := slices.IndexFunc(o.Shipments, func(shipment Shipment) bool { return shipment.Number == c.Number })
 	if i < 0 {
 		return nil, ErrNoMovement

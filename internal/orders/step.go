@@ -23,7 +23,7 @@ func (c Change) Order() *Order { return &c[len(c)-1].Order }
 // A Command is what a caller asks of an existing order, such as [Confirm] or [Ship].
 type Command interface {
 	// apply gets a shallow copy of the order, so it must clone a list before it changes one.
-	apply(o Order, s setting) (Change, error)
+	apply(o Order, s Occasion) (Change, error)
 }
 
 // A Step is a command, and when it really happened.
@@ -37,25 +37,29 @@ type Occasion struct {
 	Now Time
 	// Restored says that the order comes from a backup, and has taken no step since.
 	Restored bool
-	// WasConfirmed looks in the order's history. A cancelled order does not show it.
-	WasConfirmed func() (bool, error)
-}
+	// LastTime looks in the order's history for its latest event of a type, and
+	// returns when that happened. It returns nil if there was none.
+	LastTime func(EventType) (*Time, error)
 
-// A setting is the occasion of one step.
-type setting struct {
-	Occasion
-	occurredAt *Time
+	occurredAt *Time // The step's At.
 }
 
 // Apply returns what the step makes of an order, and leaves that as it is.
 func (s Step) Apply(o *Order, occasion Occasion) (Change, error) {
+	if err := s.checkDate(o); err != nil {
+		return nil, err
+	}
 	// Replicas' clocks differ, and an order's history must not run backwards.
-	occasion.Now = max(occasion.Now, o.UpdatedAt)
-	return s.Command.apply(*o, setting{occasion, s.At})
+	occasion.Now, occasion.occurredAt = max(occasion.Now, o.UpdatedAt), s.At
+	next := *o
+	if next.Status != Cancelled {
+		next.divideFormerRefunds()
+	}
+	return s.Command.apply(next, occasion)
 }
 
 // at is the time of the movement that the step appends.
-func (s setting) at() Time {
+func (s Occasion) at() Time {
 	if s.occurredAt != nil {
 		return *s.occurredAt
 	}
@@ -63,7 +67,7 @@ func (s setting) at() Time {
 }
 
 // advance makes o its next revision.
-func (s setting) advance(o Order, status Status, what EventType) Change {
+func (s Occasion) advance(o Order, status Status, what EventType) Change {
 	o.Status, o.Revision, o.UpdatedAt = status, o.Revision+1, s.Now
 	if s.Restored {
 		// The lost revisions' numbers are unknown. No order takes a step every ten
@@ -76,7 +80,7 @@ func (s setting) advance(o Order, status Status, what EventType) Change {
 
 // advanceAndFollow is like advance. If the status then no longer fits what is
 // left to ship, it adds a second revision that fulfils or reopens the order.
-func (s setting) advanceAndFollow(o Order, what EventType) Change {
+func (s Occasion) advanceAndFollow(o Order, what EventType) Change {
 	change := s.advance(o, o.Status, what)
 	switch complete := slices.Max(o.unshipped()) == 0; {
 	case complete && o.Status == Confirmed:

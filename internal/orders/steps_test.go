@@ -125,7 +125,7 @@ func TestRandomStepsNeverShipTwiceOrReturnTooMuch(t *testing.T) {
 			case "refund":
 				text := big.NewRat(rapid.Int64Range(1000, 15000).Draw(t, "refund"), 1000).FloatString(digits)
 				refund, _ := new(big.Rat).SetString(text)
-				if read, body, allowed = input.Return, `"refund":`+text, refund.Cmp(want.refundable) <= 0; allowed {
+				if read, body, allowed = input.Return, `"for":"order","refund":`+text, refund.Cmp(want.refundable) <= 0; allowed {
 					want.refundable.Sub(want.refundable, refund)
 				}
 			case "fulfill":
@@ -133,7 +133,7 @@ func TestRandomStepsNeverShipTwiceOrReturnTooMuch(t *testing.T) {
 					want.shipped = slices.Clone(want.ordered)
 				}
 			default:
-				read, body, allowed = input.Cancel, "", open
+				read, body, allowed = input.Cancel, `"keepRefunds":true`, open
 			}
 
 			before := encode(order)

@@ -6,8 +6,8 @@ import (
 	"onceward/internal/fault"
 )
 
-// Onceward works out no tax from a rate. These checks refuse the requests that
-// would store a wrong amount in silence. Each looks only at what a request sent,
+// Without calculateTax, a tax is stored as it is sent. These checks refuse the requests
+// that would store a wrong amount in silence. Each looks only at what a request sent,
 // so an order that an earlier release stored can still take other steps.
 
 // sentAmounts says which members a request sent.
@@ -20,7 +20,7 @@ type sentAmounts struct {
 
 // checkTax takes contents that have been priced.
 func (p *pricer) checkTax(c *Contents, sent sentAmounts) {
-	if p.sumUnknown {
+	if p.sumUnknown || c.CalculateTax != "" {
 		return
 	}
 	for i := 0; sent.items && i < len(c.Items); i++ {
@@ -28,8 +28,8 @@ func (p *pricer) checkTax(c *Contents, sent sentAmounts) {
 	}
 	if sent.shipping && !sent.anyTax && c.ShippingTaxRate.millionths > 0 && orZero(c.Shipping).positive() &&
 		!taxShare.rest(c).positive() && !includedShare.rest(c).positive() {
-		p.Add("/shippingTaxRate", `The shipping has a rate of %s%%, but no tax, and none is worked out from a rate. `+
-			`Send the order's "tax" or "includedTax" as the lines' shares plus the tax on shipping.`, c.ShippingTaxRate)
+		p.Add("/shippingTaxRate", `The shipping has a rate of %s%%, but no tax. `+
+			`Send the order's "tax" or "includedTax" as the lines' shares plus the tax on shipping, or send "calculateTax" to have it worked out.`, c.ShippingTaxRate)
 	}
 	if (sent.items || sent.includedTax) && !sent.taxOrTotal && includedShare.isUnshared(c) {
 		if added := orZero(taxShare.sum(c.Items, c.Digits())); added.positive() {
@@ -58,10 +58,11 @@ func (p *pricer) checkLineTax(c *Contents, index int, member string) {
 		p.Add(p.itemPointer(index)+"/includedTax", `A line has either "tax", which is added to its price, or "includedTax", which is in it. Send one of the two.`)
 	case item.TaxRate.IsZero():
 	case item.Tax == nil && item.IncludedTax == nil && item.TaxRate.millionths > 0 && item.Total.positive():
-		total, rate := item.Total.minor(c.Digits()), item.TaxRate.millionths
-		p.Add(p.itemPointer(index)+member, `The line has a rate but no tax, and none is worked out from a rate. `+
-			`Send its amount, such as "tax": "%s" if it is added to the price, or "includedTax": "%s" if it is in the price.`,
-			total.scaled(rate, microsPerUnit).amount(c.Digits()), total.scaled(rate, microsPerUnit+rate).amount(c.Digits()))
+		total := item.Total.minor(c.Digits())
+		p.Add(p.itemPointer(index)+member, `The line has a rate but no tax. `+
+			`Send its amount, such as "tax": "%s" if it is added to the price, or "includedTax": "%s" if it is in the price. `+
+			`Or send "calculateTax" to have it worked out.`,
+			TaxAdded.taxOn(total, item.TaxRate).amount(c.Digits()), TaxIncluded.taxOn(total, item.TaxRate).amount(c.Digits()))
 	case farAboveRate(tax.minor(c.Digits()), item.Total.minor(c.Digits()), item.TaxRate):
 		p.Add(p.itemPointer(index)+member, `The line's tax of %s is far above %s%% of its total of %s. A rate is a percentage: for 19%%, send "taxRate": 19, not 0.19.`,
 			tax, item.TaxRate, item.Total)

@@ -61,7 +61,7 @@ func TestRatesAreAnsweredInOneForm(t *testing.T) {
 func TestAStoredOrderThatTheRulesWouldRefuseTakesOtherSteps(t *testing.T) {
 	stored := mustCreate(t, gbp(itemsOf(priced("238", `"tax":38`))+`,"includedTax":38,"total":276`))
 	stored = mustTake(t, stored, input.Edit, `{"note":"n","shipping":1}`)
-	mustTake(t, mustTake(t, stored, input.Confirm, `{}`), input.Adjust, `{"discount":1}`)
+	mustTake(t, mustTake(t, stored, input.Confirm, `{}`), input.Adjust, `{"shippingAddress":{"city":"Leeds"}}`)
 
 	lowered := mustTake(t, stored, input.Edit, "{"+itemsOf(priced("5", ""))+"}")
 	_, err := take(lowered, input.Confirm, `{}`)

@@ -31,8 +31,8 @@ type Store interface {
 	// returns the order's latest revision, or 0 if there is no such order. The
 	// document is nil if there is no such revision, or if format 1 had not kept it.
 	Revision(ctx context.Context, owner, id string, n int64) (document []byte, latest int64, err error)
-	// Happened reports whether an order has had an event of this type.
-	Happened(ctx context.Context, owner, id string, what orders.EventType) (bool, error)
+	// LastTime returns when an order's latest event of this type happened, or nil if it has had none.
+	LastTime(ctx context.Context, owner, id string, what orders.EventType) (*orders.Time, error)
 	// Orders returns a page of a list, and whether more follow.
 	Orders(context.Context, OrderQuery) (page []Listed, more bool, err error)
 	// Events returns a page of the feed, oldest first.

@@ -17,7 +17,7 @@ const (
 var (
 	contentMembers = []string{
 		"currency", "customer", "billingAddress", "shippingAddress", "items", "subtotal",
-		"shipping", "shippingTaxRate", "tax", "includedTax", "discount", "total", "note", "metadata", "placedAt",
+		"shipping", "shippingTaxRate", "calculateTax", "tax", "includedTax", "discount", "total", "note", "metadata", "placedAt",
 	}
 	customerMembers = []string{"id", "name", "company", "email", "phone"}
 	addressMembers  = []string{"name", "company", "line1", "line2", "city", "region", "postalCode", "country", "phone"}
@@ -37,6 +37,8 @@ func (r *reader) content(e *orders.Edit, name string, v jsondoc.Value) bool {
 		e.Shipping = orders.Replace(r.amount(v))
 	case "shippingTaxRate":
 		e.ShippingTaxRate = orders.Replace(r.rate(v))
+	case "calculateTax":
+		e.CalculateTax = orders.Replace(r.calculation(v))
 	case "tax":
 		e.Tax = orders.Replace(r.amount(v))
 	case "includedTax":
@@ -82,6 +84,15 @@ func (r *reader) currency(v jsondoc.Value) string {
 	}
 	r.fault(v, currencyRule)
 	return ""
+}
+
+func (r *reader) calculation(v jsondoc.Value) orders.Calculation {
+	const none = "none"
+	chosen := r.choice(v, `Must be "included" if the prices contain the tax, "added" if it comes on top, or "none".`, string(orders.TaxIncluded), string(orders.TaxAdded), none)
+	if chosen == none {
+		return ""
+	}
+	return orders.Calculation(chosen)
 }
 
 func (r *reader) customer(v jsondoc.Value) orders.Customer {

@@ -91,14 +91,14 @@ func echoedAmount(v jsondoc.Value) orders.Amount {
 }
 
 func echoedList[T orders.Payment | orders.Reversal](v jsondoc.Value, read func(jsondoc.Value) T) []T {
-	const longest = 100 // A draft has no more, so one more is enough to differ.
 	if v.Kind() != jsondoc.Array {
 		return make([]T, 1)
 	}
 	var list []T
 	for _, element := range v.Elements() {
-		if list = append(list, read(element)); len(list) > longest {
-			break
+		list = append(list, read(element))
+		if len(list) > orders.MaxReversals {
+			break // No stored list is this long, so the rest need not be read to see that it differs.
 		}
 	}
 	return list

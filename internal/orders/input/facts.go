@@ -17,11 +17,12 @@ func hasReference(body jsondoc.Value) bool {
 
 func readFact(request Request, known ...string) (*stepBody, orders.Report) {
 	b := readBody(request, append(known, "reference", "again")...)
-	reference, again := b.members["reference"], b.members["again"]
-	if !blank(again) && again.Kind() != jsondoc.True && again.Kind() != jsondoc.False {
-		b.fault(again, "Must be true or false, without quotes.")
+	reference := b.members["reference"]
+	report := orders.Report{Again: b.flag(b.members["again"]), Reference: b.checked(reference, strings.TrimSpace(b.anyCode(reference)), maxText)}
+	if currency := b.members["currency"]; !blank(currency) {
+		report.Currency = b.currency(currency)
 	}
-	return b, orders.Report{Reference: b.checked(reference, strings.TrimSpace(b.anyCode(reference)), maxText), Again: again.Kind() == jsondoc.True}
+	return b, report
 }
 
 // Ship reads [orders.Ship].
@@ -36,12 +37,16 @@ func Ship(request Request) (orders.Step, error) {
 	})
 }
 
-// Return reads [orders.TakeBack].
+// Return reads [orders.RecordReturn].
 func Return(request Request) (orders.Step, error) {
-	b, report := readFact(request, "lines", "refund", "taxRate", "reason")
-	c := orders.TakeBack{
+	b, report := readFact(request, "lines", "refund", "currency", "for", "taxRate", "reason")
+	c := orders.RecordReturn{
 		Report: report, Lines: b.movedLines(), Refund: b.unsigned(b.members["refund"], "Send what is given back, without a minus."),
 		TaxRate: b.rate(b.members["taxRate"]), Reason: b.reason(),
+		For: orders.Purpose(b.choice(b.members["for"], `Must be "shipping", or "order" for goodwill. For goods, send their lines.`, string(orders.ForShipping), string(orders.ForOrder))),
+	}
+	if c.For != "" && !c.TaxRate.IsZero() {
+		b.Add("/for", `Both "for" and "taxRate" say where the rest of the refund goes. Send one of the two.`)
 	}
 	if c.Refund != nil && c.Refund.Sign() == 0 {
 		b.Add("/refund", "Must be above zero. If no money is given back, leave it out.")
@@ -66,7 +71,7 @@ func Repay(request Request) (orders.Step, error) {
 }
 
 func readPayment(request Request, ifNegative string) (*stepBody, orders.Pay) {
-	b, report := readFact(request, "amount", "method")
+	b, report := readFact(request, "amount", "currency", "method")
 	payment := orders.Pay{Report: report, Method: b.text(b.members["method"], maxText)}
 	switch amount := b.unsigned(b.members["amount"], ifNegative); {
 	case blank(b.members["amount"]), amount != nil && amount.Sign() == 0:

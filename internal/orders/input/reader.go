@@ -166,3 +166,21 @@ func (r *reader) wholeNumber(v jsondoc.Value, least, most int64, hint string) in
 	r.fault(v, "Must be a whole number from %d to %d.%s", least, most, hint)
 	return 0
 }
+
+// choice reads one of some words, in any letter case. It returns "" if v is blank or wrong.
+func (r *reader) choice(v jsondoc.Value, rule string, choices ...string) string {
+	if word := strings.ToLower(strings.TrimSpace(v.Text())); slices.Contains(choices, word) {
+		return word
+	}
+	if !blank(v) {
+		r.fault(v, "%s", rule)
+	}
+	return ""
+}
+
+func (r *reader) flag(v jsondoc.Value) bool {
+	if !blank(v) && v.Kind() != jsondoc.True && v.Kind() != jsondoc.False {
+		r.fault(v, "Must be true or false, without quotes.")
+	}
+	return v.Kind() == jsondoc.True
+}

@@ -27,7 +27,8 @@ type stepBody struct {
 // readBody reads "at", and refuses any other member that is not known.
 func readBody(request Request, known ...string) *stepBody {
 	b := readUndated(request, append(known, "at")...)
-	if b.at = b.instant(b.members["at"]); b.at != nil && *b.at > request.Now+orders.Day {
+	b.at = b.timeOrDate(b.members["at"])
+	if b.at != nil && *b.at > request.Now+orders.Day {
 		b.Add("/at", "Must be at most a day ahead of now, which is %s. Check the year and the offset.", request.Now)
 	}
 	return b
@@ -68,8 +69,8 @@ func Erase(request Request) (orders.Step, error) { return readUndated(request).s
 
 // Cancel reads [orders.Cancel].
 func Cancel(request Request) (orders.Step, error) {
-	b := readBody(request, "reason")
-	return b.step(orders.Cancel{Reason: b.reason()})
+	b := readBody(request, "reason", "keepRefunds")
+	return b.step(orders.Cancel{Reason: b.reason(), KeepRefunds: b.flag(b.members["keepRefunds"])})
 }
 
 // Review reads expectedRevision and expectedUpdatedAt. A fact that has a

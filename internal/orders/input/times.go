@@ -35,18 +35,25 @@ func ParseTime(text string) (t orders.Time, isDate bool, err error) {
 	return orders.At(parsed), layout == time.DateOnly, err
 }
 
+// timeOfBareDate is the hour in UTC that has the same date from Hawaii to New Zealand.
+const timeOfBareDate = 10 * orders.Day / 24
+
 func (r *reader) timeOrDate(v jsondoc.Value) *orders.Time {
 	if blank(v) {
 		return nil
 	}
-	t, _, err := ParseTime(v.Text())
-	if err != nil {
+	switch t, isDate, err := ParseTime(v.Text()); {
+	case err != nil:
 		r.fault(v, TimeRule)
+		return nil
+	case isDate:
+		return new(t + timeOfBareDate)
+	default:
+		return &t
 	}
-	return &t
 }
 
-// instant refuses a bare date, which would be another day in some time zones.
+// instant refuses a bare date.
 func (r *reader) instant(v jsondoc.Value) *orders.Time {
 	if blank(v) {
 		return nil

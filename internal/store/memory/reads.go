@@ -45,11 +45,16 @@ func (s *Store) Revision(_ context.Context, owner, id string, n int64) (document
 	return document, latest, nil
 }
 
-// Happened implements [store.Store].
-func (s *Store) Happened(_ context.Context, owner, id string, what orders.EventType) (bool, error) {
+// LastTime implements [store.Store].
+func (s *Store) LastTime(_ context.Context, owner, id string, what orders.EventType) (*orders.Time, error) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	return slices.ContainsFunc(s.revisions(owner, id), func(e *store.Event) bool { return e.Type == what }), nil
+	for _, event := range slices.Backward(s.revisions(owner, id)) {
+		if event.Type == what {
+			return new(event.HappenedAt()), nil
+		}
+	}
+	return nil, nil
 }
 
 // Orders implements [store.Store] by reading the owner's orders one by one.

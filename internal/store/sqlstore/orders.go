@@ -118,14 +118,17 @@ func (s *Store) Revision(ctx context.Context, owner, id string, n int64) (docume
 	return document, latest, err
 }
 
-// Happened implements [store.Store].
-func (s *Store) Happened(ctx context.Context, owner, id string, what orders.EventType) (bool, error) {
-	var revision int64
+// LastTime implements [store.Store].
+func (s *Store) LastTime(ctx context.Context, owner, id string, what orders.EventType) (*orders.Time, error) {
+	var event orders.Event
 	err := s.engine.Query(ctx, singleReads, Query{
-		SQL:  "SELECT revision FROM onceward_revisions WHERE order_id = $1 AND owner = $2 AND type = $3 ORDER BY revision DESC LIMIT 1",
-		Args: Row{id, owner, string(what)}, Dest: []any{&revision},
+		SQL:  "SELECT revision, at, occurred_at FROM onceward_revisions WHERE order_id = $1 AND owner = $2 AND type = $3 ORDER BY revision DESC LIMIT 1",
+		Args: Row{id, owner, string(what)}, Dest: []any{&event.Revision, (*int64)(&event.At), optionalTimeColumn{&event.OccurredAt}},
 	})
-	return revision != 0, during("reading an order's history", err)
+	if err != nil || event.Revision == 0 {
+		return nil, during("reading an order's history", err)
+	}
+	return new(event.HappenedAt()), nil
 }
 
 // documentsAt returns the documents of an owner's revisions at these positions.

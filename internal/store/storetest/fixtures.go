@@ -56,7 +56,7 @@ func CreateFrom(body string) store.Change {
 
 // Next stages a step, with members given as a JSON object, after another change.
 func Next(last store.Change, read input.StepReader, object string) store.Change {
-	occasion := orders.Occasion{Now: orders.At(time.Now()), WasConfirmed: func() (bool, error) { return false, nil }}
+	occasion := orders.Occasion{Now: orders.At(time.Now()), LastTime: func(orders.EventType) (*orders.Time, error) { return nil, nil }}
 	return must(store.NewChange(last.After, must(ordertest.Take(last.After, read, object, occasion)), ""))
 }
 

@@ -34,8 +34,8 @@ func history(t *testing.T, a, b store.Store) {
 	}
 	testkit.Equal(t, "a later revision", revision(t, b, "A", 5), " of 4")
 	testkit.Equal(t, "an absent order's", revision(t, b, "C", 1), " of 0")
-	testkit.Equal(t, "A was confirmed", must(b.Happened(t.Context(), Owner, "A", orders.OrderConfirmed)), true)
-	testkit.Equal(t, "B was confirmed", must(b.Happened(t.Context(), Owner, "B", orders.OrderConfirmed)), false)
+	testkit.Equal(t, "A was confirmed", must(b.LastTime(t.Context(), Owner, "A", orders.OrderConfirmed)) != nil, true)
+	testkit.Equal(t, "B was confirmed", must(b.LastTime(t.Context(), Owner, "B", orders.OrderConfirmed)) != nil, false)
 	testkit.Equal(t, "the newest event", must(b.Events(t.Context(), store.EventQuery{Owner: Owner, Newest: true}))[0].Event, shipped.Revisions[1].Event)
 	testkit.Equal(t, "a stranger's newest", len(must(b.Events(t.Context(), store.EventQuery{Owner: "stranger", Newest: true}))), 0)
 }

@@ -178,7 +178,7 @@ func ReadInEveryWay(t *testing.T, s store.Store) {
 	document(t, s, Owner, "A")
 	revision(t, s, "A", 1)
 	_, err1 := s.DurableOrder(ctx, Owner, "A")
-	_, err2 := s.Happened(ctx, Owner, "A", orders.OrderConfirmed)
+	_, err2 := s.LastTime(ctx, Owner, "A", orders.OrderConfirmed)
 	_, err3 := s.LastPositions(ctx, []string{Owner})
 	testkit.Must(t, errors.Join(err1, err2, err3))
 	for _, q := range []store.EventQuery{{}, {OrderID: "A"}, {Newest: true}} {

@@ -38,3 +38,9 @@ func Take(order *orders.Order, read input.StepReader, body string, occasion orde
 	}
 	return step.Apply(order, occasion)
 }
+
+// Now is a time in 2026, for tests that have no clock.
+const Now orders.Time = 1_780_000_000_000_000
+
+// Confirmed is the occasion of a step, just after Now, on an order that was confirmed at Now.
+var Confirmed = orders.Occasion{Now: Now + 1, LastTime: func(orders.EventType) (*orders.Time, error) { return new(Now), nil }}
