@@ -45,7 +45,7 @@ func BenchmarkNeighbours(b *testing.B) {
 		})
 	}
 	eachLocked(load{next: createSmall, count: 1})
-	release := pgtest.Hold(b, s.store, "SELECT FROM onceward_feed_owners FOR UPDATE")
+	release := pgtest.Hold(b, s.store, "SELECT FROM onceward_feeds FOR UPDATE")
 	measure("40 owners are locked, and keep trying", "PostgreSQL", s, func() { eachLocked(load{next: createSmall, callers: 2, duration: *duration, shedding: true}) })
 	release()
 	s.discard()

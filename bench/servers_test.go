@@ -220,5 +220,5 @@ func (s *server) count(table string) (rows int) {
 
 // finishErasures waits until none is under way.
 func (s *server) finishErasures() {
-	testkit.Eventually(s.b, "the erasures are finished", func() bool { return s.count("onceward_scrubs") == 0 })
+	testkit.Eventually(s.b, "the erasures are finished", func() bool { return s.count("onceward_pending_scrubs") == 0 })
 }

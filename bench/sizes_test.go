@@ -81,7 +81,7 @@ func BenchmarkErasure(b *testing.B) {
 		others := testkit.Start(func() outcome { return load{next: createSmall, callers: 1, duration: 25 * time.Second}.run(b, s.URL()) })
 		answer := s.once(step("A", "erase", 200, ""))
 		slowest := percentile(others().served, 100)
-		testkit.Equal(b, "erasures still under way", s.count("onceward_scrubs"), 0)
+		testkit.Equal(b, "erasures still under way", s.count("onceward_pending_scrubs"), 0)
 		fmt.Printf("| %s | %.0f | %.0f | %.0f |\n", kind, answer, slowest, s.peakMB())
 		s.discard()
 	}

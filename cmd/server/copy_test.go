@@ -64,7 +64,7 @@ func TestACopyThatIsRefusedOrKilledLeavesTheTargetEmpty(t *testing.T) {
 	testkit.Equal(t, "rows after a kill", target.count(t, "onceward_revisions"), 0)
 
 	// The copy has counted the source by the time that it waits for this lock.
-	release := pgtest.Hold(t, target.source, "LOCK onceward_feed_owners IN EXCLUSIVE MODE")
+	release := pgtest.Hold(t, target.source, "LOCK onceward_feeds IN EXCLUSIVE MODE")
 	refused := testkit.Start(func() bool {
 		none.fail(t, "the source changed", arguments...)
 		return true

@@ -38,11 +38,11 @@ func TestAnErasureIsFinishedAfterAKill(t *testing.T) {
 		}
 		c.Act(order, "erase", "").Is(200)
 		server.Stop(os.Kill)
-		testkit.Equal(t, "unfinished erasures", d.count(t, "onceward_scrubs"), 1)
+		testkit.Equal(t, "unfinished erasures", d.count(t, "onceward_pending_scrubs"), 1)
 
 		server.Resume()
 		clientOf(t, server).Get("/api/orders/A/revisions/20").Is(200).Has("order/customer", "").Has("order/note", "")
-		testkit.Eventually(t, "the erasure is finished", func() bool { return d.count(t, "onceward_scrubs") == 0 })
+		testkit.Eventually(t, "the erasure is finished", func() bool { return d.count(t, "onceward_pending_scrubs") == 0 })
 		testkit.Equal(t, "rows with the text", d.count(t, "onceward_revisions WHERE "+d.textOf("summary || document")+" LIKE '%Quenneville%'"), 0)
 	})
 }

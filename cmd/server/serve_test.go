@@ -38,7 +38,7 @@ func newSQLite(t *testing.T) database {
 
 func newPostgres(t *testing.T) database {
 	url := pgtest.Database(t)
-	return database{url, "pgx", url, "BEGIN; LOCK onceward_feed_owners IN EXCLUSIVE MODE"}
+	return database{url, "pgx", url, "BEGIN; LOCK onceward_feeds IN EXCLUSIVE MODE"}
 }
 
 func eachDatabase(t *testing.T, test func(*testing.T, database)) {

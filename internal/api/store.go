@@ -96,7 +96,7 @@ func (s servedStore) Entries(ctx context.Context, q store.EntryQuery) ([]store.E
 	page, err := s.store.Entries(ctx, q)
 	bytes := 0
 	for i := range page {
-		bytes += entryBytes + len(page[i].OrderID) + len(page[i].Country) + len(page[i].Reference)
+		bytes += entryBytes + len(page[i].OrderID) + len(page[i].Country) + len(page[i].Reference) + len(page[i].Method)
 	}
 	return page, afterRead(ctx, bytes, err)
 }

@@ -59,7 +59,7 @@ func (p *pair) failOver(*rand.Rand) {
 	p.failoverEnd.Store(math.MaxInt64)
 	testkit.Must(p.t, p.standby.Crash())
 	events := func() string {
-		return pgtest.Ask(p.t, p.primary.database, "SELECT sum(last_position)::text FROM onceward_feed_owners")
+		return pgtest.Ask(p.t, p.primary.database, "SELECT sum(last_position)::text FROM onceward_feeds")
 	}
 	revealUntil := func(what string, holds func() bool) {
 		testkit.Eventually(p.t, what, func() bool {
@@ -79,7 +79,7 @@ func (p *pair) failOver(*rand.Rand) {
 
 // lockOwner holds the lock until the other owners have made progress.
 func (p *pair) lockOwner(*rand.Rand) {
-	defer pgtest.Hold(p.t, p.primary.database, "SELECT FROM onceward_feed_owners WHERE owner = 'owner-0' FOR UPDATE")()
+	defer pgtest.Hold(p.t, p.primary.database, "SELECT FROM onceward_feeds WHERE owner = 'owner-0' FOR UPDATE")()
 	time.Sleep(time.Second)
 	p.reach(p.operations.Load() + 200)
 }

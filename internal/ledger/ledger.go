@@ -24,6 +24,7 @@ type Entry struct {
 	Gross     orders.Amount `json:"gross"`
 	Paid      orders.Amount `json:"paid"`
 	Reference string        `json:"reference,omitzero"`
+	Method    string        `json:"method,omitzero"` // Of the payment.
 }
 
 // A Group is what entries are added up by.
@@ -66,8 +67,9 @@ func (p *Position) Advance(o *orders.Order, event orders.Event, byCreate bool) [
 	zero := orders.Amount{}.In(o.Digits())
 	blank := Entry{
 		At: dateOf(o, event, byCreate), RecordedAt: event.At, Type: event.Type, OrderID: event.OrderID, Revision: event.Revision,
-		Group: Group{Currency: o.Currency}, Net: zero, Tax: zero, Gross: zero, Paid: zero, Reference: referenceOf(o, event.Type),
+		Group: Group{Currency: o.Currency}, Net: zero, Tax: zero, Gross: zero, Paid: zero,
 	}
+	blank.Reference, blank.Method = describeMovement(o, event.Type)
 
 	var entries []Entry
 	places := make(map[Group]int, len(after.sales))
@@ -109,18 +111,20 @@ func dateOf(o *orders.Order, event orders.Event, byCreate bool) orders.Time {
 	}
 }
 
-// referenceOf returns that of the return or the payment which an event appended or reversed.
-func referenceOf(o *orders.Order, what orders.EventType) string {
+// describeMovement describes the return or the payment which an event appended or reversed.
+func describeMovement(o *orders.Order, what orders.EventType) (reference, method string) {
 	switch what {
 	case orders.OrderReturned:
-		return o.Returns[len(o.Returns)-1].Reference
-	case orders.OrderPaid, orders.OrderRepaid:
-		return o.Payments[len(o.Payments)-1].Reference
+		return o.Returns[len(o.Returns)-1].Reference, ""
 	case orders.ReturnReversed:
-		return o.Reversals[len(o.Reversals)-1].Return.Reference
+		return o.Reversals[len(o.Reversals)-1].Return.Reference, ""
+	case orders.OrderPaid, orders.OrderRepaid:
+		payment := o.Payments[len(o.Payments)-1]
+		return payment.Reference, payment.Method
 	case orders.PaymentReversed:
-		return o.Reversals[len(o.Reversals)-1].Payment.Reference
+		payment := o.Reversals[len(o.Reversals)-1].Payment
+		return payment.Reference, payment.Method
 	default:
-		return ""
+		return "", ""
 	}
 }

@@ -140,7 +140,8 @@ func (o *owner) apply(r idempotency.Record, change store.Change) (*store.Event, 
 		event.OrderID = id
 		o.events, changed.revisions = append(o.events, event), append(changed.revisions, event)
 		for i, entry := range revision.Entries {
-			entry.OrderID, entry.Currency, entry.Country, entry.Reference = id, strings.Clone(entry.Currency), strings.Clone(entry.Country), strings.Clone(entry.Reference)
+			entry.OrderID, entry.Currency, entry.Country = id, strings.Clone(entry.Currency), strings.Clone(entry.Country)
+			entry.Reference, entry.Method = strings.Clone(entry.Reference), strings.Clone(entry.Method)
 			o.ledger = append(o.ledger, store.Entry{Entry: entry, Key: store.EntryKey{At: entry.At, Position: event.Position, Number: int64(i)}})
 		}
 	}

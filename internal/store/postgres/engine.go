@@ -167,7 +167,7 @@ func (e *engine) Write(ctx context.Context, work func(sqlstore.Tx) error) error 
 }
 
 // lockWriters stops every commit, since each locks a row of this table.
-const lockWriters = "LOCK onceward_feed_owners IN EXCLUSIVE MODE"
+const lockWriters = "LOCK onceward_feeds IN EXCLUSIVE MODE"
 
 func (e *engine) Load(ctx context.Context, work func(sqlstore.Tx) error) error {
 	conn, err := pgx.ConnectConfig(ctx, e.config)
@@ -210,7 +210,7 @@ func (e *engine) Ping(ctx context.Context) error {
 		var readOnly, hasStandby bool
 		var now time.Time
 		err = conn.QueryRow(ctx, `SELECT clock_timestamp(), current_setting('transaction_read_only')::boolean, current_setting('synchronous_standby_names') <> '',
-			(SELECT 1 FROM onceward_feed_owners LIMIT 1)`).Scan(&now, &readOnly, &hasStandby, nil)
+			(SELECT 1 FROM onceward_feeds LIMIT 1)`).Scan(&now, &readOnly, &hasStandby, nil)
 		if readOnly {
 			return false, store.ErrReadOnly
 		}

@@ -48,6 +48,7 @@ const lockSpace = "1330529093"
 var releasedWriters = map[int64]string{
 	1: "LOCK owners, requests, orders, events",
 	2: "LOCK onceward_owners, onceward_keys, onceward_orders, onceward_revisions, onceward_erasures, onceward_words",
+	3: "LOCK onceward_feed_owners, onceward_store, onceward_keys, onceward_orders, onceward_former_customers, onceward_ledger, onceward_words, onceward_scrubs, onceward_revisions",
 }
 
 // migrate brings the database to the current format, in one transaction.

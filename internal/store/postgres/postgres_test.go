@@ -155,7 +155,7 @@ func TestALockedOwnerHoldsUpNoOther(t *testing.T) {
 		return storetest.Commit(t, s, record, storetest.Create("", ""))
 	}
 	create("locked", "first")
-	release := pgtest.Hold(t, url, "SELECT FROM onceward_feed_owners FOR UPDATE")
+	release := pgtest.Hold(t, url, "SELECT FROM onceward_feeds FOR UPDATE")
 	stuck := testkit.Start(func() []bool { return testkit.Together(8, func(i int) bool { return create("locked", fmt.Sprint(i)) }) })
 	testkit.Eventually(t, "the locked owner's commits wait", func() bool { return waits.Load() > 8 })
 

@@ -44,10 +44,10 @@ func TestPlansMadeOnSmallTablesSuitLargeOnes(t *testing.T) {
 
 	scan := regexp.MustCompile(`Scan.* on (onceward_\w+).*\n(.*)`)
 	narrowing := map[string]*regexp.Regexp{
-		"onceward_revisions": regexp.MustCompile(`Index Cond: .*(order_id|"position") = `), "onceward_scrubs": regexp.MustCompile(`Index Cond: .*order_id = `),
+		"onceward_revisions": regexp.MustCompile(`Index Cond: .*(order_id|"position") = `), "onceward_pending_scrubs": regexp.MustCompile(`Index Cond: .*order_id = `),
 		"onceward_former_customers": regexp.MustCompile(`Index Cond: .*"position" = `),
 		"onceward_store":            regexp.MustCompile(``), "onceward_loaded": regexp.MustCompile(``), // Each has one row.
-		"onceward_keys": regexp.MustCompile(`Index Cond: .*digest = `), "onceward_feed_owners": regexp.MustCompile(`Index Cond: .*owner = `),
+		"onceward_keys": regexp.MustCompile(`Index Cond: .*digest = `), "onceward_feeds": regexp.MustCompile(`Index Cond: .*owner = `),
 	}
 	scans := 0
 	for kind, pool := range opened.(*engine).pools {

@@ -123,11 +123,11 @@ type contendedOwners map[string]bool
 // those in $2 that are locked. It waits in sorted order, so two batches cannot
 // deadlock. The advisory lock spares it waiting for another replica's insert.
 const lockOwners = `WITH added AS (
-		INSERT INTO onceward_feed_owners (owner, last_position) SELECT name, 0 FROM unnest($1::text[] || $2::text[]) AS name
-		WHERE CASE WHEN (SELECT 1 FROM onceward_feed_owners WHERE owner = name) IS NULL THEN pg_try_advisory_xact_lock(` + lockSpace + `, hashtext(name)) END
+		INSERT INTO onceward_feeds (owner, last_position) SELECT name, 0 FROM unnest($1::text[] || $2::text[]) AS name
+		WHERE CASE WHEN (SELECT 1 FROM onceward_feeds WHERE owner = name) IS NULL THEN pg_try_advisory_xact_lock(` + lockSpace + `, hashtext(name)) END
 		ON CONFLICT DO NOTHING RETURNING owner, last_position),
-	awaited AS (SELECT owner, last_position FROM onceward_feed_owners WHERE owner = ANY ($1) ORDER BY owner FOR UPDATE),
-	free AS (SELECT owner, last_position FROM onceward_feed_owners WHERE owner = ANY ($2) FOR UPDATE SKIP LOCKED)
+	awaited AS (SELECT owner, last_position FROM onceward_feeds WHERE owner = ANY ($1) ORDER BY owner FOR UPDATE),
+	free AS (SELECT owner, last_position FROM onceward_feeds WHERE owner = ANY ($2) FOR UPDATE SKIP LOCKED)
 	SELECT * FROM added UNION ALL SELECT * FROM awaited UNION ALL SELECT * FROM free`
 
 func (t *tx) LockOwners(owners []string, locked func(owner string, lastPosition int64)) {

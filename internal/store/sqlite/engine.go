@@ -153,7 +153,7 @@ func (e *engine) LookUp(ctx context.Context, kind *sqlstore.Pool, l sqlstore.Loo
 }
 
 func (e *engine) Ping(ctx context.Context) error {
-	err := e.read(ctx, e.probe, func(c *conn) error { return c.exec(ctx, "SELECT 1 FROM onceward_feed_owners LIMIT 1") })
+	err := e.read(ctx, e.probe, func(c *conn) error { return c.exec(ctx, "SELECT 1 FROM onceward_feeds LIMIT 1") })
 	if e.files.check() != nil {
 		return cmp.Or(e.salvageIfLost(ctx), err)
 	}

@@ -133,7 +133,7 @@ func TestErasuresTakeTurnsAndRepeatNoWork(t *testing.T) {
 		large = commit(storetest.Next(large, input.Erase, "{}"))
 	}
 	commit(storetest.Next(commit(storetest.Create("Z", "private")), input.Erase, "{}"))
-	testkit.Equal(t, "scrubs", ask("SELECT count(*) FROM onceward_scrubs"), 2)
+	testkit.Equal(t, "scrubs", ask("SELECT count(*) FROM onceward_pending_scrubs"), 2)
 	oldest, err := s.OldestErasure(t.Context())
 	testkit.Equal(t, "an erasure is unfinished", err == nil && !oldest.IsZero(), true)
 
@@ -148,7 +148,7 @@ func TestErasuresTakeTurnsAndRepeatNoWork(t *testing.T) {
 
 	finished := large.After.Revision
 	commit(storetest.Next(commit(storetest.Next(large, input.Amend, `{"note":"private"}`)), input.Erase, "{}"))
-	testkit.Equal(t, "where the next scrub starts", ask("SELECT scrubbed FROM onceward_scrubs"), int(finished))
+	testkit.Equal(t, "where the next scrub starts", ask("SELECT scrubbed FROM onceward_pending_scrubs"), int(finished))
 }
 
 // Each list reads for longer than a checkpoint waits, and a new one begins before it ends.

@@ -116,7 +116,7 @@ func TestARefusedFileIsLeftAsItWas(t *testing.T) {
 func TestAFailureAtTheLastRowLeavesNoRow(t *testing.T) {
 	path := newPath(t)
 	s := openAt(t, path, sqlstore.Options{})
-	execute(t, path, "CREATE TRIGGER broken BEFORE INSERT ON onceward_feed_owners BEGIN SELECT RAISE(FAIL, 'broken'); END")
+	execute(t, path, "CREATE TRIGGER broken BEFORE INSERT ON onceward_feeds BEGIN SELECT RAISE(FAIL, 'broken'); END")
 	storetest.FailsWhole(t, s, func() { execute(t, path, "DROP TRIGGER broken") })
 }
 

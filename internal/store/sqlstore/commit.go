@@ -227,7 +227,7 @@ func (r *batchRows) addChange(c *commit, last int64) {
 }
 
 func (r *batchRows) write(tx Tx) {
-	tx.Upsert(feedOwners, r.owners)
+	tx.Upsert(feeds, r.owners)
 	tx.Insert(keys, r.keys)
 	tx.Upsert(keys, r.renewedKeys)
 	r.derivedRows.write(tx)

@@ -44,11 +44,11 @@ func Copy(ctx context.Context, from, to Engine, logger *slog.Logger) error {
 		if target.events+target.keys > 0 {
 			return errors.New("the target already holds orders or keys: name a new file or an empty database")
 		}
-		tx.Exec("DELETE FROM onceward_feed_owners") // An expired void leaves its owner's row.
+		tx.Exec("DELETE FROM onceward_feeds") // An expired void leaves its owner's row.
 
 		c := copier{from, tx, newProgress(logger, "copying", before.events+before.keys+before.entries)}
 		// Scrubs are first, so a revision that is rewritten meanwhile is at worst rewritten again.
-		for _, table := range []*Table{scrubs, wholeFeedOwners, revisions, keys, entries} {
+		for _, table := range []*Table{scrubs, wholeFeeds, revisions, keys, entries} {
 			if err := c.copyTable(ctx, table); err != nil {
 				return during("copying "+table.Name, err)
 			}
@@ -76,7 +76,7 @@ type census struct{ events, entries, keys, lastExpiry int64 }
 
 func (c *census) query() Query {
 	return Query{
-		SQL: `SELECT (SELECT CAST(coalesce(sum(last_position), 0) AS bigint) FROM onceward_feed_owners), (SELECT count(*) FROM onceward_ledger),
+		SQL: `SELECT (SELECT CAST(coalesce(sum(last_position), 0) AS bigint) FROM onceward_feeds), (SELECT count(*) FROM onceward_ledger),
 			(SELECT count(*) FROM onceward_keys), (SELECT coalesce(max(expires_at), 0) FROM onceward_keys)`,
 		Dest: []any{&c.events, &c.entries, &c.keys, &c.lastExpiry},
 	}
@@ -98,7 +98,7 @@ func (c copier) copyTable(ctx context.Context, table *Table) error {
 	size := 0
 	flush := func() error {
 		c.to.Insert(table, batch)
-		if table != wholeFeedOwners && table != scrubs {
+		if table != wholeFeeds && table != scrubs {
 			c.progress.add(len(batch))
 		}
 		batch, size = nil, 0

@@ -21,9 +21,14 @@ var listings = &Table{
 		"owner", "position", // Of the order's first revision.
 		"latest", // The position of its current revision.
 		"status", "date", "customer", "email",
+		"sign",            // Of the balance, or noBalance.
+		"paid", "balance", // They are kept here, since a revision from before format 4 may lack them.
 	},
 	Key: []string{"owner", "position"},
 }
+
+// noBalance is the sign of a draft that has had no payment.
+const noBalance = 2
 
 // formerCustomers has a row for each ID or e-mail address that an order has had and lost.
 var formerCustomers = &Table{
@@ -37,7 +42,7 @@ var entries = &Table{
 	Name: "onceward_ledger",
 	Columns: []string{
 		"owner", "at", "position", "number", "recorded_at", "type", "order_id", "revision",
-		"currency", "country", "tax_rate", "gross", "tax", "paid", "reference",
+		"currency", "country", "tax_rate", "gross", "tax", "paid", "reference", "method",
 	},
 	Key: []string{"owner", "at", "position", "number"},
 }
@@ -106,13 +111,18 @@ type derived struct {
 	status          orders.Status
 	date            orders.Time
 	customer, email []byte
+	sign            int64
+	paid, balance   string
 	former          [][]byte
 	words           *WordChange // Nil if they stay.
 }
 
 // derive takes a nil before for an order that the derived tables do not have yet.
 func (h hasher) derive(owner string, before, after *orders.Order) derived {
-	d := derived{isNew: before == nil, status: after.Status, date: after.Date()}
+	d := derived{isNew: before == nil, status: after.Status, date: after.Date(), sign: noBalance}
+	if after.Balance != nil {
+		d.sign, d.paid, d.balance = int64(after.Balance.Sign()), after.Paid.String(), after.Balance.String()
+	}
 	d.customer, d.email = h.identify(owner, &after.Customer)
 	if before != nil {
 		d.former = h.replaced(owner, &before.Customer, &after.Customer)
@@ -162,7 +172,8 @@ type derivedRows struct {
 }
 
 func (r *derivedRows) addOrder(owner string, position, latest int64, d *derived) {
-	if listing := (Row{owner, position, latest, string(d.status), int64(d.date), d.customer, d.email}); d.isNew {
+	listing := Row{owner, position, latest, string(d.status), int64(d.date), d.customer, d.email, d.sign, d.paid, d.balance}
+	if d.isNew {
 		r.newListings = append(r.newListings, listing)
 	} else {
 		r.changedListings = append(r.changedListings, listing)
@@ -181,7 +192,7 @@ func (r *derivedRows) addEntries(owner string, position int64, entries []ledger.
 		e := &entries[i]
 		r.entries = append(r.entries, Row{
 			owner, int64(e.At), position, int64(i), int64(e.RecordedAt), string(e.Type), e.OrderID, e.Revision,
-			e.Currency, e.Country, e.TaxRate.String(), e.Gross.String(), e.Tax.String(), e.Paid.String(), e.Reference,
+			e.Currency, e.Country, e.TaxRate.String(), e.Gross.String(), e.Tax.String(), e.Paid.String(), e.Reference, e.Method,
 		})
 	}
 }

@@ -68,13 +68,13 @@ func LastPositionsOf(owners []string, found func(owner string, lastPosition int6
 	}
 	var last int64
 	return Lookup{
-		SQL: "SELECT coalesce((SELECT last_position FROM onceward_feed_owners WHERE owner = $1), 0)", Keys: wanted,
+		SQL: "SELECT coalesce((SELECT last_position FROM onceward_feeds WHERE owner = $1), 0)", Keys: wanted,
 		Dest: []any{&last}, Found: func(i int) { found(owners[i], last) },
 	}
 }
 
 // Owners implements [store.Store].
 func (s *Store) Owners(ctx context.Context) (owners []string, err error) {
-	err = s.engine.Query(ctx, choreReads, Collect(&owners, "SELECT owner FROM onceward_feed_owners WHERE last_position > 0 ORDER BY owner"))
+	err = s.engine.Query(ctx, choreReads, Collect(&owners, "SELECT owner FROM onceward_feeds WHERE last_position > 0 ORDER BY owner"))
 	return owners, during("listing the owners", err)
 }

@@ -17,7 +17,7 @@ func (s *Store) Entries(ctx context.Context, q store.EntryQuery) ([]store.Entry,
 		at, ofOrder = "at + 0", " AND order_id = "+args.Add(q.OrderID)
 	}
 	start := q.Start()
-	sql := fmt.Sprintf(`SELECT at, position, number, recorded_at, type, order_id, revision, currency, country, tax_rate, gross, tax, paid, reference
+	sql := fmt.Sprintf(`SELECT at, position, number, recorded_at, type, order_id, revision, currency, country, tax_rate, gross, tax, paid, reference, method
 		FROM onceward_ledger WHERE owner = %[3]s%[2]s AND (%[1]s, position, number) > (%[4]s, %[5]s, %[6]s) AND %[1]s < %[7]s
 		AND recorded_at < %[8]s AND position + 0 <= %[9]s ORDER BY %[1]s, position, number LIMIT %[10]s`,
 		at, ofOrder, args.Add(q.Owner), args.Add(int64(start.At)), args.Add(start.Position), args.Add(start.Number), args.Add(int64(q.Dates.To)),
@@ -30,7 +30,7 @@ func (s *Store) Entries(ctx context.Context, q store.EntryQuery) ([]store.Entry,
 		SQL: sql, Args: args.Values,
 		Dest: []any{
 			(*int64)(&e.At), &e.Key.Position, &e.Key.Number, (*int64)(&e.RecordedAt), (*string)(&e.Type), &e.OrderID, &e.Revision,
-			&e.Currency, &e.Country, &rate, &gross, &tax, &paid, &e.Reference,
+			&e.Currency, &e.Country, &rate, &gross, &tax, &paid, &e.Reference, &e.Method,
 		},
 		Each: func() error {
 			err := errors.Join(e.TaxRate.UnmarshalText([]byte(rate)),

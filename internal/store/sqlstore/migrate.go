@@ -7,7 +7,7 @@ import (
 )
 
 // Format is the number of the storage format.
-const Format = 3
+const Format = 4
 
 // A migration makes one format from the one before. Once it is released it never
 // changes, and uses none of the code that makes today's rows. A new store goes
@@ -26,6 +26,7 @@ type step func(context.Context, *migrator) error
 var migrations = []migration{
 	{format: 2, steps: []step{script("002_revisions.sql"), moveFormat1}, rebuilds: true},
 	{format: 3, steps: []step{makeKeysPermanent, script("003_ledger.sql")}, rebuilds: true},
+	{format: 4, steps: []step{script("004_balances.sql"), codeCountries, addMethods}, rebuilds: true},
 }
 
 type migrator struct {

@@ -26,7 +26,7 @@ type storedDocument struct {
 // are NULL if there are more than the parameter says.
 func documentUpTo(parameter string) string {
 	return `CASE WHEN length(r.document) <= ` + parameter + ` THEN r.document END,
-		(SELECT 1 FROM onceward_scrubs e WHERE e.owner = r.owner AND e.order_id = r.order_id AND e.revision > r.revision) IS NOT NULL`
+		(SELECT 1 FROM onceward_pending_scrubs e WHERE e.owner = r.owner AND e.order_id = r.order_id AND e.revision > r.revision) IS NOT NULL`
 }
 
 // read returns the document as callers may see it.
@@ -75,7 +75,7 @@ func (s *Store) lookUpOrderBatch(ctx context.Context, batch []*orderLookup) erro
 // findOrder reads an order's latest revision. No erasure comes after that, so it needs no redacting.
 func findOrder(proof string) string {
 	return `SELECT ` + proof + `, CASE WHEN length(document) <= $3 THEN document END,
-		position <= (SELECT restored_position FROM onceward_feed_owners WHERE owner = $2)
+		position <= (SELECT restored_position FROM onceward_feeds WHERE owner = $2)
 	FROM onceward_revisions WHERE order_id = $1 AND owner = $2 ORDER BY revision DESC LIMIT 1`
 }
 

@@ -20,7 +20,7 @@ func rebuild(ctx context.Context, tx Tx, logger *slog.Logger) error {
 	var h hasher
 	var events int64
 	tx.Query(h.query())
-	tx.Query(Query{SQL: "SELECT CAST(coalesce(sum(last_position), 0) AS bigint) FROM onceward_feed_owners", Dest: []any{&events}})
+	tx.Query(Query{SQL: "SELECT CAST(coalesce(sum(last_position), 0) AS bigint) FROM onceward_feeds", Dest: []any{&events}})
 	tx.Exec("DELETE FROM onceward_orders")
 	tx.Exec("DELETE FROM onceward_former_customers")
 	tx.ClearWords()

@@ -31,7 +31,7 @@ type erasure struct {
 // begin runs before the erasure's revision is inserted. If the order has no
 // scrub, every earlier erasure is finished, so the work starts after the last.
 func (e erasure) begin(tx Tx) {
-	tx.Exec(`INSERT INTO onceward_scrubs (`+scrubs.ColumnNames()+`) VALUES ($1, $2, $3, coalesce((SELECT revision FROM onceward_revisions
+	tx.Exec(`INSERT INTO onceward_pending_scrubs (`+scrubs.ColumnNames()+`) VALUES ($1, $2, $3, coalesce((SELECT revision FROM onceward_revisions
 			WHERE order_id = $2 AND owner = $1 AND type = 'order.erased' ORDER BY revision DESC LIMIT 1), 0), $4, $4)
 		ON CONFLICT (owner, order_id) DO UPDATE SET revision = excluded.revision`, e.owner, e.orderID, e.revision, int64(e.at))
 	tx.Exec("DELETE FROM onceward_former_customers WHERE owner = $1 AND position = $2", e.owner, e.orderPosition)
@@ -65,7 +65,7 @@ func (s *Store) Scrub(ctx context.Context) (more bool, err error) {
 // OldestErasure implements [store.Store].
 func (s *Store) OldestErasure(ctx context.Context) (time.Time, error) {
 	var at int64
-	err := s.engine.Query(ctx, choreReads, Query{SQL: "SELECT coalesce(min(erased_at), 0) FROM onceward_scrubs", Dest: []any{&at}})
+	err := s.engine.Query(ctx, choreReads, Query{SQL: "SELECT coalesce(min(erased_at), 0) FROM onceward_pending_scrubs", Dest: []any{&at}})
 	if err != nil || at == 0 {
 		return time.Time{}, during("looking for unfinished erasures", err)
 	}
@@ -75,7 +75,7 @@ func (s *Store) OldestErasure(ctx context.Context) (time.Time, error) {
 func (s *Store) readScrubs(ctx context.Context, condition string, limit int64) (found []scrub, err error) {
 	var read scrub
 	err = s.engine.Query(ctx, choreReads, Query{
-		SQL: "SELECT owner, order_id, revision, scrubbed FROM onceward_scrubs WHERE " + condition + " LIMIT $1", Args: Row{limit},
+		SQL: "SELECT owner, order_id, revision, scrubbed FROM onceward_pending_scrubs WHERE " + condition + " LIMIT $1", Args: Row{limit},
 		Dest: []any{&read.owner, &read.orderID, &read.revision, &read.scrubbed},
 		Each: func() error {
 			found = append(found, read)
@@ -110,7 +110,7 @@ func (s *Store) rewriteRevisions(ctx context.Context, unfinished []scrub) error 
 			tx.Exec("UPDATE onceward_revisions SET summary = $3, document = $4 WHERE owner = $1 AND position = $2", r.owner, r.position, r.summary, r.document)
 		}
 		for _, done := range unfinished[:served] {
-			tx.Exec("UPDATE onceward_scrubs SET scrubbed = $3, served_at = $4 WHERE owner = $1 AND order_id = $2 AND scrubbed < $3",
+			tx.Exec("UPDATE onceward_pending_scrubs SET scrubbed = $3, served_at = $4 WHERE owner = $1 AND order_id = $2 AND scrubbed < $3",
 				done.owner, done.orderID, done.scrubbed, s.options.Now().UnixMicro())
 		}
 		return nil
@@ -172,7 +172,7 @@ func (s *Store) finishScrubs(ctx context.Context) (more bool, err error) {
 	}
 	err = s.write(ctx, func(tx Tx) error {
 		for _, done := range finished {
-			tx.Exec("DELETE FROM onceward_scrubs WHERE owner = $1 AND order_id = $2 AND revision = $3", done.owner, done.orderID, done.revision)
+			tx.Exec("DELETE FROM onceward_pending_scrubs WHERE owner = $1 AND order_id = $2 AND revision = $3", done.owner, done.orderID, done.revision)
 		}
 		return nil
 	})

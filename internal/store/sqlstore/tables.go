@@ -15,16 +15,16 @@ import (
 // in derived.go follow from them. Times are microseconds since 1970. JSON is kept
 // as bytes, so that no database rewrites it.
 
-// feedOwners has a row for each owner. A writer locks it until its commit, so
+// feeds has a row for each owner. A writer locks it until its commit, so
 // that positions follow the order of commit.
 var (
-	feedOwners      = &Table{Name: "onceward_feed_owners", Columns: []string{"owner", "last_position"}, Key: []string{"owner"}}
-	wholeFeedOwners = &Table{Name: feedOwners.Name, Columns: []string{"owner", "last_position", "restored_position"}, Key: feedOwners.Key}
+	feeds      = &Table{Name: "onceward_feeds", Columns: []string{"owner", "last_position"}, Key: []string{"owner"}}
+	wholeFeeds = &Table{Name: feeds.Name, Columns: []string{"owner", "last_position", "restored_position", "last_format_3_position"}, Key: feeds.Key}
 )
 
 // MarkRestored records where each owner's feed stood when the store was restored.
 // An order whose latest revision is not past that may have had later ones, so it skips their numbers.
-const MarkRestored = "UPDATE onceward_feed_owners SET restored_position = last_position"
+const MarkRestored = "UPDATE onceward_feeds SET restored_position = last_position"
 
 // RestoredNotice is what an engine logs when it has noticed a restore, and marked it.
 const RestoredNotice = "the store was restored from a backup, so each order's next step skips revision numbers"
@@ -111,7 +111,7 @@ func keyDigest(key idempotency.Key) []byte {
 // scrubs has a row for each erased order whose earlier revisions are still being
 // rewritten. Until it is gone, reads redact those revisions themselves.
 var scrubs = &Table{
-	Name: "onceward_scrubs",
+	Name: "onceward_pending_scrubs",
 	Columns: []string{
 		"owner", "order_id",
 		"revision",  // Of its latest erasure.
