@@ -310,7 +310,7 @@ paths:
       tags: [orders]
       operationId: confirmOrder
       summary: Confirm a draft
-      description: It needs at least one item, and a total that is not negative and covers `includedTax`; otherwise the error is `invalid_order`.
+      description: It needs at least one item, a total that is not negative and covers `includedTax`, and no more tax than its rates allow after a discount; otherwise the error is `invalid_order`.
       parameters:
         - $ref: "#/components/parameters/OrderID"
         - $ref: "#/components/parameters/Preview"
@@ -409,7 +409,7 @@ paths:
       description: |
         Changes what does not affect the lines or amounts, in any state; `shippingAddress` only in `draft` or
         `confirmed`. Each member replaces the old one whole, but `metadata` is merged by name. A name with an empty
-        value is removed, and an empty `metadata` removes nothing.
+        value is removed, and an empty `metadata` removes nothing. Only adjust can change the country of taxed sales.
       parameters:
         - $ref: "#/components/parameters/OrderID"
         - $ref: "#/components/parameters/Preview"
@@ -443,7 +443,8 @@ paths:
       summary: Ship part of a confirmed order
       description: |
         A fact. It appends to `shipments`. The shipment that completes the order also fulfils it, in the same commit, which
-        makes two revisions. Shipping more than is left is 422. It needs the scope `ship`.
+        makes two revisions. Shipping more than is left is 422. With a `reference` it is also recorded on a fulfilled order, and on
+        a cancelled one that was once confirmed, whose status stays. It needs the scope `ship`.
       parameters:
         - $ref: "#/components/parameters/OrderID"
         - $ref: "#/components/parameters/Preview"
@@ -478,7 +479,7 @@ paths:
       description: |
         A fact. It appends to `returns`, on an order that has been confirmed. A `refund` lowers the sales, and
         moves no money: repay records that. Returning a unit that was not shipped, or refunding more than `total` in all, is 422. It
-        needs the scope `ship`.
+        needs the scope `ship` and, with a refund, `write` or `pay` too.
       parameters:
         - $ref: "#/components/parameters/OrderID"
         - $ref: "#/components/parameters/Preview"
@@ -579,7 +580,7 @@ paths:
       operationId: adjustOrder
       summary: Change what was agreed
       description: |
-        Changes the lines and amounts of a confirmed or fulfilled order. If that leaves nothing to ship, it also
+        Changes the lines, amounts, rates and addresses of a confirmed or fulfilled order. If that leaves nothing to ship, it also
         fulfils the order; if it leaves something, it reopens a fulfilled one. Either makes a second revision.
       parameters:
         - $ref: "#/components/parameters/OrderID"
@@ -716,7 +717,7 @@ paths:
       operationId: reverseReturn
       summary: Undo a return that was a mistake
       description: |
-        Moves it to `reversals`. It needs the scope `ship`.
+        Moves it to `reversals`. It needs the scope `ship` and, if it had a refund, `write` or `pay` too.
       parameters:
         - $ref: "#/components/parameters/OrderID"
         - $ref: "#/components/parameters/Movement"
@@ -1240,7 +1241,7 @@ components:
     Preview:
       name: preview
       in: query
-      description: With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one.
+      description: With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key.
       schema: {type: boolean}
 
   headers:
@@ -1430,6 +1431,7 @@ components:
         includedTax: {$ref: "#/components/schemas/AmountInput"}
         placedAt: {$ref: "#/components/schemas/TimeInput"}
         shippingTaxRate: {$ref: "#/components/schemas/RateInput"}
+        calculateTax: {$ref: "#/components/schemas/CalculationInput"}
     OrderEdit:
       type: object
       description: "`expectedRevision`, and at least one member of the order."
@@ -1455,6 +1457,7 @@ components:
         includedTax: {$ref: "#/components/schemas/AmountInput"}
         placedAt: {$ref: "#/components/schemas/TimeInput"}
         shippingTaxRate: {$ref: "#/components/schemas/RateInput"}
+        calculateTax: {$ref: "#/components/schemas/CalculationInput"}
         id: {$ref: "#/components/schemas/Unchanged"}
         status: {$ref: "#/components/schemas/Unchanged"}
         revision: {$ref: "#/components/schemas/Revision"}
@@ -1492,6 +1495,7 @@ components:
         expectedUpdatedAt: {$ref: "#/components/schemas/ExpectedUpdatedAt"}
         at: {$ref: "#/components/schemas/OccurredAt"}
         reason: {$ref: "#/components/schemas/LongTextInput"}
+        keepRefunds: {$ref: "#/components/schemas/KeepRefunds"}
     Amendment:
       type: object
       description: "`expectedRevision`, and at least one member of the order."
@@ -1514,7 +1518,7 @@ components:
         shippingAddress: {$ref: "#/components/schemas/AddressInput"}
     NewShipment:
       type: object
-      description: An order holds at most 100 shipments and 100 returns, with 20,000 lines among them all, reversed ones included.
+      description: An order holds at most 100 shipments and 100 returns. They have at most 20,000 lines together with the reversed ones.
       required: [lines]
       additionalProperties: false
       properties:
@@ -1534,7 +1538,10 @@ components:
         trackingNumber: {$ref: "#/components/schemas/TextInput"}
     NewReturn:
       type: object
-      description: It needs `lines`, a `refund` above zero, or both. `taxRate` is that of the part of the refund that is not for the lines, and the order must have it.
+      description: |
+        It needs `lines`, a `refund` above zero, or both. The refund is for its lines first. `for` or `taxRate`, which the order
+        must have, says where the rest goes. With neither, it goes to goods that came back earlier and then to all that is left,
+        unless that would be a guess (`refund_unassigned`).
       additionalProperties: false
       properties:
         requestId: {$ref: "#/components/schemas/RequestID"}
@@ -1552,9 +1559,15 @@ components:
         refund: {$ref: "#/components/schemas/AmountInput"}
         taxRate: {$ref: "#/components/schemas/RateInput"}
         reason: {$ref: "#/components/schemas/LongTextInput"}
+        for:
+          type: [string, "null"]
+          x-omitempty: true
+          description: "`shipping`, or `order` for goodwill that lowers every rate alike."
+          pattern: "^(shipping|order)?$"
+        currency: {$ref: "#/components/schemas/CurrencyCheck"}
     NewPayment:
       type: object
-      description: An order holds at most 100 payments, reversed ones included.
+      description: An order holds at most 100 payments, without the reversed ones.
       required: [amount]
       additionalProperties: false
       properties:
@@ -1569,12 +1582,13 @@ components:
           description: Above zero, also in a repayment. A JSON number is accepted too.
           pattern: '^([0-9]+\.?[0-9]*|\.[0-9]+)$'
         method: {$ref: "#/components/schemas/TextInput"}
+        currency: {$ref: "#/components/schemas/CurrencyCheck"}
     Adjustment:
       type: object
       description: |
-        It needs at least one of `lines`, `add`, `shipping`, `shippingTaxRate`, `tax`, `includedTax` and `discount`. The
-        order's amounts follow the lines' shares. One that cannot, because no line has a share of it or because the
-        shipping changes, must be sent anew. An empty member is absent, so send 0 to remove an amount.
+        It needs at least one member to change. The order's amounts follow the lines' shares. One that cannot, because no line
+        has a share of it or because the shipping changes, must be sent anew (`amount_needed`). An empty member is absent, so
+        send 0 to remove an amount. An address is replaced whole.
       required: [expectedRevision]
       minProperties: 2
       additionalProperties: false
@@ -1596,11 +1610,16 @@ components:
         includedTax: {$ref: "#/components/schemas/AmountInput"}
         discount: {$ref: "#/components/schemas/AmountInput"}
         total: {$ref: "#/components/schemas/TotalCheck"}
+        calculateTax: {$ref: "#/components/schemas/CalculationInput"}
+        shippingAddress: {$ref: "#/components/schemas/AddressInput"}
+        billingAddress: {$ref: "#/components/schemas/AddressInput"}
+        keepRefunds: {$ref: "#/components/schemas/KeepRefunds"}
     AdjustedLine:
       type: object
       description: |
-        `quantity` is the new one, and is not less than was shipped. The line's amounts scale with it, unless they are
-        sent. If it rises from 0, or more than tenfold, each that the line has must be sent.
+        `quantity` is the new one, and is not less than was shipped. The line's amounts scale with it, unless they are sent. In
+        an order with a discount, its tax scales with its discounted price instead. An amount that would rise from 0, or more
+        than tenfold, must be sent. Without `calculateTax`, a new `taxRate` needs the line's tax.
       required: [line]
       minProperties: 2
       additionalProperties: false
@@ -1610,6 +1629,7 @@ components:
         tax: {$ref: "#/components/schemas/AmountInput"}
         includedTax: {$ref: "#/components/schemas/AmountInput"}
         discount: {$ref: "#/components/schemas/AmountInput"}
+        taxRate: {$ref: "#/components/schemas/RateInput"}
     ShipmentAmendment:
       type: object
       description: It needs `carrier`, `trackingNumber`, or both.
@@ -1646,7 +1666,9 @@ components:
     OccurredAt:
       type: [string, "null"]
       x-omitempty: true
-      description: When the step really happened, as a time with its offset, at most a day ahead. It dates the movement and the ledger's entries.
+      description: |
+        When the step really happened, as a time with its offset or a date, which means 10:00 UTC. It dates the movement and the
+        ledger's entries. It is at most a day ahead, not before 1971 and, but for money, not over a day before the order was placed.
     Reference:
       type: [string, "null"]
       x-omitempty: true
@@ -1658,10 +1680,26 @@ components:
       type: [boolean, "null"]
       x-omitempty: true
       description: With `expectedRevision`, `true` records a fact although the same one was reversed.
+    KeepRefunds:
+      type: [boolean, "null"]
+      x-omitempty: true
+      description: "`true` answers the question `refund_may_overlap`: the earlier refunds were for something else, and still hold."
+    CalculationInput:
+      type: [string, "null"]
+      x-omitempty: true
+      description: |
+        `included` or `added` has the server work the tax out from the rates, in this and every later step. Each line and shipping
+        above zero then needs a rate, and a tax that is sent is a check. `none` ends that, and leaves the amounts as they are.
+      pattern: "^(included|added|none)?$"
+    CurrencyCheck:
+      type: [string, "null"]
+      x-omitempty: true
+      description: The currency as you have it. If it is not the order's, the answer is 422.
+      pattern: "^([A-Za-z]{3})?$"
     RateInput:
       type: [string, "null"]
       x-omitempty: true
-      description: A percentage from 0 to 100 with up to 4 decimals, such as `"19"`, `"7.70"` or `"19%"`. A JSON number is accepted too. No tax is worked out from it.
+      description: A percentage from 0 to 100 with up to 4 decimals, such as `"19"`, `"7.70"` or `"19%"`. A JSON number is accepted too.
       pattern: '^(([0-9]+\.?[0-9]*|\.[0-9]+) ?%?)?$'
     Unchanged:
       type: [string, "null"]
@@ -1670,7 +1708,7 @@ components:
     TimeInput:
       type: [string, "null"]
       x-omitempty: true
-      description: A time with its offset, or a date, which means midnight UTC. A space may stand for the `T` or before the offset, the seconds may be left out, and the offset may be `+0200` or `+02`.
+      description: A time with its offset, or a date, which means 10:00 UTC. It is not before 1971. A space may stand for the `T` or before the offset, the seconds may be left out, and the offset may be `+0200` or `+02`.
     RequestID:
       type: string
       description: The idempotency key, for callers that cannot set a header. No control characters. If the header is sent too, they must be equal.
@@ -1710,7 +1748,7 @@ components:
       description: |
         It needs a `sku`, a `name` or both. The same `sku` may stand on several lines. `tax`, `includedTax` and
         `discount` are the line's shares of the order's, which default to their sums. Its `discount` is at most its `total`,
-        and its `includedTax` at most the rest. A line has one kind of tax, and must send it if it has a `taxRate` above zero.
+        and its `includedTax` at most the rest. A line has one kind of tax. Without `calculateTax`, it must send it if it has a `taxRate` above zero.
       required: [quantity, unitPrice]
       additionalProperties: false
       properties:
@@ -1833,6 +1871,7 @@ components:
           type: array
           items: {$ref: "#/components/schemas/Return"}
         shippingTaxRate: {$ref: "#/components/schemas/Rate"}
+        calculateTax: {type: string, description: "`included` or `added`, if the server works the tax out."}
         payments:
           type: array
           items: {$ref: "#/components/schemas/Payment"}
@@ -1924,9 +1963,21 @@ components:
           items: {$ref: "#/components/schemas/Line"}
         refund: {$ref: "#/components/schemas/Amount"}
         taxRate: {$ref: "#/components/schemas/Rate"}
+        for: {type: string, description: "`shipping` or `order`."}
+        byRate:
+          type: array
+          description: What the refund takes off the sales, sorted by rate. It never changes. A refund from before storage format 4 gets it at the order's next step, unless that is cancelled.
+          items: {$ref: "#/components/schemas/RefundPart"}
         reason: {type: string}
         reference: {type: string}
         at: {type: string, format: date-time}
+    RefundPart:
+      type: object
+      required: [gross, tax]
+      properties:
+        taxRate: {$ref: "#/components/schemas/Rate"}
+        gross: {$ref: "#/components/schemas/Amount"}
+        tax: {$ref: "#/components/schemas/Amount"}
     Payment:
       type: object
       description: A repayment's `amount` is negative.
@@ -1959,7 +2010,8 @@ components:
       type: object
       description: |
         The difference that one event made to an order's sales, for one country and rate, or to its `paid`. `net` is
-        `gross` - `tax`. The country is the shipping address's, else the billing address's, trimmed and in upper case.
+        `gross` - `tax`. The country is the shipping address's, else the billing address's: its ISO 3166 code of two letters
+        or, if it is no known code or name, its text in capitals.
       required: [at, recordedAt, type, orderId, revision, currency, net, tax, gross, paid]
       properties:
         at: {type: string, format: date-time, description: "The step's `at`; for a create's confirmation, its `placedAt`; otherwise `recordedAt`."}
@@ -1975,6 +2027,7 @@ components:
         gross: {$ref: "#/components/schemas/Amount"}
         paid: {$ref: "#/components/schemas/Amount"}
         reference: {type: string, description: That of the return or the payment which the step appended or reversed.}
+        method: {type: string, description: That of the payment.}
     Totals:
       type: object
       required: [totals]
@@ -2164,6 +2217,10 @@ components:
         pointer: {type: string, description: A JSON Pointer into the body or the order.}
         header: {type: string}
         parameter: {type: string}
+        code:
+          type: string
+          description: It is set where the request could mean two amounts, so that the server asks. `detail` names each way out.
+          x-extensible-enum: [refund_unassigned, refund_may_overlap, rate_needed, amount_needed, tax_above_rate, country_changes]
     OriginalRequest:
       type: object
       required: [method, path, correlationId]

@@ -11,7 +11,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"onceward/internal/orders"
 	"onceward/internal/tokens"
 	"onceward/internal/web"
 )
@@ -25,10 +24,8 @@ const anyWrite = tokens.Write | tokens.Ship | tokens.Pay | tokens.Erase
 type call struct {
 	tokens.Caller // Zero on a route that is open to anyone.
 
-	// These are set for a write.
-	kind      writeKind
-	isPreview bool
-	review    orders.Review
+	// These choose the words of a write's refusal, and decide nothing.
+	isFact, isPreview bool
 }
 
 type callKey struct{}

@@ -16,7 +16,7 @@ import (
 	"onceward/internal/export"
 	"onceward/internal/idempotency"
 	"onceward/internal/metrics"
-	"onceward/internal/orders/input"
+	"onceward/internal/steps"
 	"onceward/internal/store"
 	"onceward/internal/tokens"
 	"onceward/internal/web"
@@ -96,26 +96,11 @@ func (s *server) routes() *chi.Mux {
 	r.NotFound(s.notRouted(r))
 	r.MethodNotAllowed(s.notRouted(r))
 
-	r.With(s.require(tokens.Write)).Post("/api/orders", s.write(aCreate, s.createOrder))
-	r.With(s.require(tokens.Write)).Patch("/api/orders/{id}", s.write(aDecision, s.reviseOrder(input.Edit)))
-	step := func(path string, scope tokens.Scopes, kind writeKind, read input.StepReader) {
-		r.With(s.require(scope)).Post("/api/orders/{id}/"+path, s.write(kind, s.reviseOrder(read)))
+	r.Post("/api/orders", s.write(tokens.Write, s.readCreate))
+	for _, kind := range steps.All {
+		method, pattern := kind.Route()
+		r.Method(method, pattern, s.write(kind.Scope, s.readStep(kind)))
 	}
-	step("confirm", tokens.Write, aDecision, input.Confirm)
-	step("cancel", tokens.Write, aDecision, input.Cancel)
-	step("amend", tokens.Write, aDecision, input.Amend)
-	step("adjust", tokens.Write, aDecision, input.Adjust)
-	step("reopen", tokens.Write, aDecision, input.Reopen)
-	step("ship", tokens.Ship, aFact, input.Ship)
-	step("fulfill", tokens.Ship, aDecision, input.Fulfill)
-	step("return", tokens.Ship, aFact, input.Return)
-	step("shipments/{n}/amend", tokens.Ship, aDecision, input.AmendShipment)
-	step("shipments/{n}/reverse", tokens.Ship, aDecision, input.ReverseShipment)
-	step("returns/{n}/reverse", tokens.Ship, aDecision, input.ReverseReturn)
-	step("pay", tokens.Pay, aFact, input.Pay)
-	step("repay", tokens.Pay, aFact, input.Repay)
-	step("payments/{n}/reverse", tokens.Pay, aDecision, input.ReversePayment)
-	step("erase", tokens.Erase, aDecision, input.Erase)
 	r.With(s.require(anyWrite)).Post("/api/requests/{key}/void", s.serveJSON(s.voidRequest))
 
 	r.Get("/api/orders", s.serveJSON(s.listOrders))

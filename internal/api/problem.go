@@ -149,9 +149,9 @@ func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	p.addParticulars(err)
 	if call := callOf(r); p.Detail == writeInDoubt && (r.Method == http.MethodGet || r.Method == http.MethodHead || call.isPreview) {
 		p.Detail = readFailed
-	} else if call.kind == aFact && (errors.Is(err, idempotency.ErrReused) || p.Cause == orders.StaleRevision) {
+	} else if call.isFact && (errors.Is(err, idempotency.ErrReused) || p.Cause == orders.StaleRevision) {
 		p.Detail += factAdvice
-	} else if call.kind == aFact && p.Cause == orders.WrongStatus {
+	} else if call.isFact && p.Cause == orders.WrongStatus {
 		p.Detail += " Nothing was recorded, so its reference is still free: report it again once the status allows."
 	}
 	// A path or a parameter's name may be any bytes; with that allowed, this cannot fail.

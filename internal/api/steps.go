@@ -11,6 +11,7 @@ import (
 	"onceward/internal/jsondoc"
 	"onceward/internal/orders"
 	"onceward/internal/orders/input"
+	"onceward/internal/steps"
 	"onceward/internal/store"
 	"onceward/internal/web"
 )
@@ -26,7 +27,9 @@ type decision struct {
 	location string
 }
 
-type decider func(ctx context.Context, r *http.Request, body jsondoc.Value) (decision, error)
+func (s *server) readCreate(r *http.Request, body jsondoc.Value) (write, error) {
+	return write{decide: func(ctx context.Context) (decision, error) { return s.createOrder(ctx, r, body) }}, nil
+}
 
 func (s *server) createOrder(ctx context.Context, r *http.Request, body jsondoc.Value) (decision, error) {
 	order, err := input.NewOrder(body.Members(idempotency.KeyMember))
@@ -34,7 +37,7 @@ func (s *server) createOrder(ctx context.Context, r *http.Request, body jsondoc.
 	if err == nil {
 		change, err = order.Create(orders.At(s.config.Now()))
 	}
-	// An order that is only unfit to be confirmed is told first if its ID is taken.
+	// A taken ID is reported before invalid_order, since mending the order would not help.
 	var unfit error
 	if errors.Is(err, orders.ErrUnfit) {
 		unfit, err = err, nil
@@ -66,43 +69,46 @@ func (s *server) checkIDIsFree(ctx context.Context, owner, id string) error {
 	return err
 }
 
-func (s *server) reviseOrder(read input.StepReader) decider {
-	return func(ctx context.Context, r *http.Request, body jsondoc.Value) (decision, error) {
-		owner, id, review, now := callOf(r).Owner, web.PathParam(r, "id"), callOf(r).review, orders.At(s.config.Now())
-		step, err := readStep(read, r, body, now)
-		if err != nil {
-			return decision{}, err
-		}
+func (s *server) readStep(kind steps.Kind) writeReader {
+	return func(r *http.Request, body jsondoc.Value) (write, error) {
+		// Text that is no number, or too large a one, becomes a number that no movement has.
+		movement, _ := strconv.Atoi(web.PathParam(r, "n"))
+		sent := steps.Sent{Kind: kind, Movement: movement, Body: body}
+		callOf(r).isFact = kind.IsFact
+		review, err := input.Review(body, sent.NeedsReview(), kind.IsFact)
 
-		order, current, err := loadOrder(ctx, s.store.Order, owner, id)
-		if err == nil && step.CheckReference(order, review) != nil {
-			// A caller takes reference_exists to mean that its fact is safely stored.
-			if order, current, err = loadOrder(ctx, s.store.DurableOrder, owner, id); err == nil {
-				err = step.CheckReference(order, review)
+		return write{review, []steps.Sent{sent}, func(ctx context.Context) (decision, error) {
+			step, err := sent.Step(orders.At(s.config.Now()), idempotency.KeyMember, input.RevisionMember, input.UpdatedAtMember)
+			if err := withRequestFaults(r, err); err != nil {
+				return decision{}, err
 			}
-		}
-		if err == nil {
-			err = order.Expect(review)
-		}
-		var change orders.Change
-		if err == nil {
-			lastTime := func(what orders.EventType) (*orders.Time, error) { return s.store.LastTime(ctx, owner, id, what) }
-			change, err = step.Apply(order, orders.Occasion{Now: now, Restored: current.Restored, LastTime: lastTime})
-		}
-
-		if errors.Is(err, orders.ErrChanged) || errors.Is(err, orders.ErrReferenceExists) || errors.Is(err, orders.ErrReferenceReused) {
-			err = &conflictError{err, current.Document}
-		}
-		return decision{before: order, change: change, status: http.StatusOK}, err
+			return s.reviseOrder(ctx, r, step, review)
+		}}, err
 	}
 }
 
-func readStep(read input.StepReader, r *http.Request, body jsondoc.Value, now orders.Time) (orders.Step, error) {
-	// Text that is no number, or too large a one, becomes a number that no movement has.
-	movement, _ := strconv.Atoi(web.PathParam(r, "n"))
-	members := body.Members(idempotency.KeyMember, input.RevisionMember, input.UpdatedAtMember)
-	step, err := read(input.Request{Members: members, Movement: movement, Now: now})
-	return step, withRequestFaults(r, err)
+func (s *server) reviseOrder(ctx context.Context, r *http.Request, step orders.Step, review orders.Review) (decision, error) {
+	owner, id := callOf(r).Owner, web.PathParam(r, "id")
+	order, current, err := loadOrder(ctx, s.store.Order, owner, id)
+	if err == nil && step.CheckReference(order, review) != nil {
+		// A caller takes reference_exists to mean that its fact is safely stored.
+		if order, current, err = loadOrder(ctx, s.store.DurableOrder, owner, id); err == nil {
+			err = step.CheckReference(order, review)
+		}
+	}
+	if err == nil {
+		err = order.Expect(review)
+	}
+	var change orders.Change
+	if err == nil {
+		lastTime := func(what orders.EventType) (*orders.Time, error) { return s.store.LastTime(ctx, owner, id, what) }
+		change, err = step.Apply(order, orders.Occasion{Now: orders.At(s.config.Now()), Restored: current.Restored, LastTime: lastTime})
+	}
+
+	if errors.Is(err, orders.ErrChanged) || errors.Is(err, orders.ErrReferenceExists) || errors.Is(err, orders.ErrReferenceReused) {
+		err = &conflictError{err, current.Document}
+	}
+	return decision{before: order, change: change, status: http.StatusOK}, err
 }
 
 func loadOrder(ctx context.Context, read orderReader, owner, id string) (*orders.Order, store.Current, error) {

@@ -1,38 +1,38 @@
 package api
 
 import (
+	"context"
 	"net/http"
 	"slices"
 
 	"onceward/internal/fault"
 	"onceward/internal/idempotency"
 	"onceward/internal/jsondoc"
-	"onceward/internal/orders/input"
+	"onceward/internal/orders"
+	"onceward/internal/steps"
 	"onceward/internal/store"
 	"onceward/internal/tokens"
 	"onceward/internal/web"
 )
 
-// A writeKind says what a write needs to know of the order that it changes.
-type writeKind int
+// A write is a request to change an order, read as far as it can be before its key is looked up.
+type write struct {
+	review orders.Review
+	steps  []steps.Sent
+	decide func(context.Context) (decision, error)
+}
 
-const (
-	aCreate   writeKind = iota + 1
-	aDecision           // It needs the revision that was reviewed.
-	aFact               // It needs that, or a reference.
-)
+type writeReader func(*http.Request, jsondoc.Value) (write, error)
 
 // write serves a route that changes an order: inside the key middleware, or as a preview.
-func (s *server) write(kind writeKind, decide decider) http.HandlerFunc {
-	keyed := idempotency.Middleware[store.Change]{
-		Guard: s.guard, Owner: func(r *http.Request) string { return callOf(r).Owner }, Check: readReview, Queue: queueOf, Fail: s.fail,
-	}.Wrap(s.handle(stage(decide)))
-	previewed := s.handle(preview(decide))
+// A token needs one of the scopes, and those of each step, unless it only previews.
+func (s *server) write(scopes tokens.Scopes, read writeReader) http.HandlerFunc {
+	middleware := idempotency.Middleware[store.Change]{Guard: s.guard, Owner: func(r *http.Request) string { return callOf(r).Owner }, Fail: s.fail}
+	keyed, previewed := s.require(scopes)(middleware.Serve(s.planner(read))), s.handle(preview(read))
 
 	return func(w http.ResponseWriter, r *http.Request) {
-		call := callOf(r)
-		if call.kind = kind; r.URL.RawQuery != "" && r.URL.Query().Get("preview") == "true" {
-			call.isPreview = true
+		if r.URL.RawQuery != "" && r.URL.Query().Get("preview") == "true" {
+			callOf(r).isPreview = true
 			previewed(w, r)
 		} else {
 			keyed.ServeHTTP(w, r)
@@ -40,40 +40,61 @@ func (s *server) write(kind writeKind, decide decider) http.HandlerFunc {
 	}
 }
 
-// stage hands the change to the middleware, and writes the answer that is sent once it is committed.
-func stage(decide decider) handler {
-	return func(w http.ResponseWriter, r *http.Request, caller tokens.Caller) error {
-		d, err := decide(r.Context(), r, idempotency.Body(r))
-		if err != nil {
-			return err
+// planner checks the steps' scopes here, because a replay needs them too.
+func (s *server) planner(read writeReader) idempotency.Planner {
+	return func(r *http.Request, body jsondoc.Value) (idempotency.Plan, error) {
+		sent, err := read(r, body)
+		for _, step := range sent.steps {
+			if lacking := step.Lacks(callOf(r).Scopes); lacking != 0 {
+				return idempotency.Plan{}, missingScope(lacking)
+			}
 		}
-		staged, err := store.NewChange(d.before, d.change, caller.Name)
-		if err != nil {
-			return err
+		plan := idempotency.Plan{Handler: s.handle(sent.stage)}
+		// Facts about one order take turns, since each of them is to be recorded.
+		// Decisions need not: of those on one revision, all but the first are refused.
+		if sent.review.Revision == 0 {
+			plan.Queue = web.PathParam(r, "id")
 		}
-		idempotency.Stage(r, staged)
-		if d.location != "" {
-			w.Header().Set("Location", d.location)
-		}
-		w.WriteHeader(d.status)
-		_, err = w.Write(staged.Body())
-		return err
+		return plan, err
 	}
 }
 
+// stage hands the change to the middleware, and writes the answer that is sent once it is committed.
+func (sent write) stage(w http.ResponseWriter, r *http.Request, caller tokens.Caller) error {
+	d, err := sent.decide(r.Context())
+	if err != nil {
+		return err
+	}
+	if d.change.ReversesRefund() && !caller.Scopes.HasAny(steps.RefundScopes) { // Only the order shows that the return had one.
+		return missingScope(steps.RefundScopes)
+	}
+	staged, err := store.NewChange(d.before, d.change, caller.Name)
+	if err != nil {
+		return err
+	}
+	idempotency.Stage(r, staged)
+	if d.location != "" {
+		w.Header().Set("Location", d.location)
+	}
+	w.WriteHeader(d.status)
+	_, err = w.Write(staged.Body())
+	return err
+}
+
 // preview answers with the order as the write would leave it. It stages nothing, and looks at no key.
-func preview(decide decider) handler {
+func preview(read writeReader) handler {
 	return func(w http.ResponseWriter, r *http.Request, _ tokens.Caller) error {
 		body, err := web.ReadObject(w, r)
 		if err != nil {
 			return err
 		}
-		if err := readReview(r, body).Err(); err != nil {
+		sent, err := read(r, body)
+		if err != nil {
 			return err
 		}
 		ctx, cancel := web.WorkContext(r.Context())
 		defer cancel()
-		d, err := decide(ctx, r, body)
+		d, err := sent.decide(ctx)
 		if err != nil {
 			return err
 		}
@@ -86,26 +107,6 @@ func preview(decide decider) handler {
 		}
 		return err
 	}
-}
-
-// readReview is the one place that reads expectedRevision. The handler checks it against the order.
-func readReview(r *http.Request, body jsondoc.Value) fault.Faults {
-	call := callOf(r)
-	if call.kind == aCreate {
-		return nil
-	}
-	var err error
-	call.review, err = input.Review(body, call.kind == aFact)
-	return fault.In(err)
-}
-
-// queueOf has the facts about one order take turns. Each of them is to be recorded,
-// whereas of the decisions on one revision all but the first are refused.
-func queueOf(r *http.Request) string {
-	if callOf(r).review.Revision == 0 {
-		return web.PathParam(r, "id")
-	}
-	return ""
 }
 
 // withRequestFaults adds to a body's error what is wrong with a write's parameters and headers.

@@ -16,13 +16,8 @@ import (
 	"onceward/internal/web"
 )
 
-// Middleware makes an ordinary handler safe to retry.
-//
-//	router.With(keyed.Wrap).Post("/things", func(w http.ResponseWriter, r *http.Request) {
-//		change := decide(idempotency.Body(r))
-//		idempotency.Stage(r, change)
-//		w.Write(change.Body())
-//	})
+// Middleware makes a handler safe to retry, if the handler has no effect but the change
+// that it hands to [Stage], and answers with that change's body. The package's example shows one.
 //
 // The handler writes to a buffer. A 2xx is committed with the staged change, and
 // only then sent. Any other answer is a refusal, and leaves the key free. The
@@ -31,18 +26,27 @@ type Middleware[C Change] struct {
 	Guard *Guard[C]
 	// Owner says whose keys a request uses.
 	Owner func(*http.Request) string
-	// Check may be nil. It finds the faults in a body that are to be reported
-	// even if the key is in use.
-	Check func(*http.Request, jsondoc.Value) fault.Faults
-	// Queue may be nil. It runs after Check, and returns the [Attempt]'s Queue.
-	Queue func(*http.Request) string
 	Fail  web.ErrorWriter
 }
 
+// A Plan is how one request is to be carried out.
+type Plan struct {
+	Handler http.Handler
+	Queue   string // As in an [Attempt].
+}
+
+// A Planner reads a body before its key is looked up, so its error is reported even if the key is in use.
+type Planner func(*http.Request, jsondoc.Value) (Plan, error)
+
 // Wrap returns the guarded handler.
 func (m Middleware[C]) Wrap(next http.Handler) http.Handler {
+	return m.Serve(func(*http.Request, jsondoc.Value) (Plan, error) { return Plan{Handler: next}, nil })
+}
+
+// Serve is like Wrap, for a handler that depends on the request's body.
+func (m Middleware[C]) Serve(planner Planner) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		key, body, err := m.read(w, r)
+		key, body, plan, err := read(w, r, planner)
 		if err != nil {
 			m.writeError(w, r, err)
 			return
@@ -50,14 +54,12 @@ func (m Middleware[C]) Wrap(next http.Handler) http.Handler {
 		attempt := Attempt{
 			Key:       Key{m.Owner(r), key},
 			Operation: Operation{FingerprintOf(r.Method, r.URL.Path, body), r.Method, web.CanonicalPath(r), web.CorrelationID(r)},
-		}
-		if m.Queue != nil {
-			attempt.Queue = m.Queue(r)
+			Queue:     plan.Queue,
 		}
 
 		var last *buffer[C]
 		result, err := m.Guard.Run(r.Context(), attempt, func(ctx context.Context) (Response, C, error) {
-			last = runHandler[C](ctx, next, r, body)
+			last = runHandler[C](ctx, plan.Handler, r, body)
 			return last.result()
 		})
 		if err != nil {
@@ -71,13 +73,13 @@ func (m Middleware[C]) Wrap(next http.Handler) http.Handler {
 	})
 }
 
-// read returns a request's key and its body.
-func (m Middleware[C]) read(w http.ResponseWriter, r *http.Request) (key string, body jsondoc.Value, err error) {
+// read reports what is wrong with the key together with the planner's faults.
+func read(w http.ResponseWriter, r *http.Request, planner Planner) (key string, body jsondoc.Value, plan Plan, err error) {
 	// The header is read first, so that the log names the key even if the body is refused.
 	headerKey, headerErr := HeaderKey(r.Header[KeyHeader])
 	logAttempt(r, headerKey)
 	if body, err = web.ReadObject(w, r); err != nil {
-		return "", body, err
+		return "", body, plan, err
 	}
 	memberKey, memberErr := MemberKey(body.Member(KeyMember))
 	key = cmp.Or(headerKey, memberKey)
@@ -95,10 +97,11 @@ func (m Middleware[C]) read(w http.ResponseWriter, r *http.Request) (key string,
 	case memberKey != "" && !sameKey(memberKey, key):
 		faults = append(faults, fault.AtPointer("/"+KeyMember, "It differs from the Idempotency-Key header. Send one of the two, or the same key in both."))
 	}
-	if m.Check != nil {
-		faults = append(faults, m.Check(r, body)...)
+	plan, err = planner(r, body)
+	if err != nil && fault.In(err) == nil {
+		return key, body, plan, err
 	}
-	return key, body, faults.Err()
+	return key, body, plan, append(faults, fault.In(err)...).Err()
 }
 
 func missingKeyDetail(header http.Header) string {

@@ -34,6 +34,7 @@ func (e *SyntaxError) Error() string {
 type document struct {
 	text  string
 	nodes []node
+	root  int32 // The node at which pointers start.
 }
 
 // A node is one value, or one member's name. Its children follow it.

@@ -117,7 +117,7 @@ func (v Value) Member(name string) Value {
 // that only a body with errors pays for pointers.
 func (v Value) Pointer() string {
 	var pointer jsontext.Pointer
-	for here := (Value{doc: v.doc}); here.at != v.at; {
+	for here := (Value{v.doc, v.doc.root}); here.at != v.at; {
 		var token string
 		token, here = here.childHolding(v)
 		pointer = pointer.AppendToken(token)
@@ -144,4 +144,11 @@ func (v Value) end() int32 {
 		return 0
 	}
 	return v.doc.nodes[v.at].next
+}
+
+// AsRoot returns v as a document of its own, so that pointers start from it.
+func (v Value) AsRoot() Value {
+	rooted := *v.doc
+	rooted.root = v.at
+	return Value{&rooted, v.at}
 }

@@ -20,6 +20,13 @@ type Change []Revision
 // Order returns the order as the change leaves it.
 func (c Change) Order() *Order { return &c[len(c)-1].Order }
 
+// ReversesRefund reports whether the change undoes a return that had a refund.
+func (c Change) ReversesRefund() bool {
+	return slices.ContainsFunc(c, func(r Revision) bool {
+		return r.Event.Type == ReturnReversed && r.Order.Reversals[len(r.Order.Reversals)-1].Return.Refund != nil
+	})
+}
+
 // A Command is what a caller asks of an existing order, such as [Confirm] or [Ship].
 type Command interface {
 	// apply gets a shallow copy of the order, so it must clone a list before it changes one.

@@ -9,8 +9,8 @@ import (
 
 const linesExample = `[{"line": 1, "quantity": 2}]`
 
-// hasReference is true for a wrong one too, so that its own fault is the one reported.
-func hasReference(body jsondoc.Value) bool {
+// HasReference is true for a wrong one too, so that its own fault is the one reported.
+func HasReference(body jsondoc.Value) bool {
 	v := body.Member("reference")
 	return !blank(v) && (v.Kind() != jsondoc.String || strings.TrimSpace(v.Text()) != "")
 }

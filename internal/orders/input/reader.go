@@ -46,6 +46,9 @@ func blank(v jsondoc.Value) bool {
 	}
 }
 
+// Has reports whether a body has a value for a member.
+func Has(body jsondoc.Value, name string) bool { return !blank(body.Member(name)) }
+
 func (r *reader) unknown(name string, v jsondoc.Value, known []string) {
 	if r.Full() {
 		return

@@ -73,14 +73,13 @@ func Cancel(request Request) (orders.Step, error) {
 	return b.step(orders.Cancel{Reason: b.reason(), KeepRefunds: b.flag(b.members["keepRefunds"])})
 }
 
-// Review reads expectedRevision and expectedUpdatedAt. A fact that has a
-// reference needs neither, and every other step needs the first.
-func Review(body jsondoc.Value, isFact bool) (orders.Review, error) {
+// Review reads expectedRevision and expectedUpdatedAt. isFact says that a reference would do in their place.
+func Review(body jsondoc.Value, isNeeded, isFact bool) (orders.Review, error) {
 	const maxRevision = 1<<53 - 1 // The largest that every JSON reader keeps exact.
 	var r reader
 	sent := body.Member(RevisionMember)
 	revision, ok := sent.WholeNumber(1, maxRevision)
-	if mayLeaveOut := isFact && hasReference(body); !ok && (!mayLeaveOut || !blank(sent)) {
+	if !ok && (isNeeded || !blank(sent)) {
 		advice := ""
 		if isFact {
 			advice = " To report a fact without one, send its reference: its name in the system where it happened."
