@@ -22,7 +22,7 @@ func TestTheWalksInTheDocs(t *testing.T) {
 	if _, err := exec.LookPath("curl"); err != nil {
 		testkit.Missing(t, "curl", "curl")
 	}
-	for page, want := range map[string]int{"README.md": 2, "docs/orders.md": 1, "docs/facts.md": 3, "docs/ledger.md": 2} {
+	for page, want := range map[string]int{"README.md": 2, "docs/orders.md": 2, "docs/facts.md": 4, "docs/ledger.md": 3} {
 		text, err := os.ReadFile("../../" + page)
 		testkit.Must(t, err)
 		server, walks := servertest.Start(t), 0
