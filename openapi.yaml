@@ -779,6 +779,46 @@ paths:
         "500": {$ref: "#/components/responses/InternalError"}
         "503": {$ref: "#/components/responses/Unavailable"}
 
+  /api/orders/{id}/steps:
+    post:
+      tags: [orders]
+      operationId: takeSteps
+      summary: Take several steps, all or none
+      description: |
+        The steps take effect in one commit, under one key. Each makes the revisions, events and entries that it would make alone,
+        and the token needs each one's scope. If every step is a fact with a `reference`, those that the order has are skipped,
+        and `reference_exists` means that it has all. In any other list such a fact is 422 (`already_recorded`).
+        A step's refusal has its index as `step`. Together they may store 8 MiB of revisions.
+      parameters:
+        - $ref: "#/components/parameters/OrderID"
+        - $ref: "#/components/parameters/Preview"
+        - $ref: "#/components/parameters/IdempotencyKey"
+        - $ref: "#/components/parameters/CorrelationID"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {$ref: "#/components/schemas/StepList"}
+            examples:
+              refund:
+                summary: A refund, and its money
+                value:
+                  steps:
+                    - {step: return, reference: CN-7, lines: [{line: 1, quantity: 1}], refund: "6.50"}
+                    - {step: repay, reference: re_7, amount: "6.50"}
+      responses:
+        "200": {$ref: "#/components/responses/OrderChanged"}
+        "400": {$ref: "#/components/responses/MalformedJSON"}
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "404": {$ref: "#/components/responses/NotFound"}
+        "409": {$ref: "#/components/responses/Conflict"}
+        "413": {$ref: "#/components/responses/BodyTooLarge"}
+        "415": {$ref: "#/components/responses/UnsupportedMediaType"}
+        "422": {$ref: "#/components/responses/Invalid"}
+        "500": {$ref: "#/components/responses/InternalError"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
   /api/orders/{id}/erase:
     post:
       tags: [orders]
@@ -1432,6 +1472,12 @@ components:
         placedAt: {$ref: "#/components/schemas/TimeInput"}
         shippingTaxRate: {$ref: "#/components/schemas/RateInput"}
         calculateTax: {$ref: "#/components/schemas/CalculationInput"}
+        steps:
+          type: [array, "null"]
+          x-omitempty: true
+          description: They follow the create and its confirmation, in the same commit. With `order_exists`, none was taken.
+          maxItems: 20
+          items: {$ref: "#/components/schemas/ListedStep"}
     OrderEdit:
       type: object
       description: "`expectedRevision`, and at least one member of the order."
@@ -1652,6 +1698,25 @@ components:
         expectedUpdatedAt: {$ref: "#/components/schemas/ExpectedUpdatedAt"}
         at: {$ref: "#/components/schemas/OccurredAt"}
         reason: {$ref: "#/components/schemas/LongTextInput"}
+    StepList:
+      type: object
+      description: "`expectedRevision` is checked once, before the first step. It may be left out if each step could go without it."
+      required: [steps]
+      additionalProperties: false
+      properties:
+        requestId: {$ref: "#/components/schemas/RequestID"}
+        expectedRevision: {$ref: "#/components/schemas/OptionalRevision"}
+        expectedUpdatedAt: {$ref: "#/components/schemas/ExpectedUpdatedAt"}
+        steps: {type: array, minItems: 1, maxItems: 20, items: {$ref: "#/components/schemas/ListedStep"}}
+    ListedStep:
+      type: object
+      description: |
+        `step` is the path of any step but `erase` and `steps`, such as `pay` or `returns/1/reverse`, or it is `edit`. The other
+        members are those of that step's own body, without a key or a revision.
+      required: [step]
+      additionalProperties: true
+      properties:
+        step: {type: string}
     OptionalRevision:
       type: integer
       format: int64
@@ -2200,6 +2265,7 @@ components:
           type: array
           maxItems: 50
           items: {$ref: "#/components/schemas/Fault"}
+        step: {type: integer, description: "In the refusal of a list of steps, the index of the step that was refused, from 0."}
         cause:
           type: string
           description: In `order_changed`, `revision` if the revision is stale, or `status` if the step is not allowed and a new key will not help.
@@ -2220,7 +2286,7 @@ components:
         code:
           type: string
           description: It is set where the request could mean two amounts, so that the server asks. `detail` names each way out.
-          x-extensible-enum: [refund_unassigned, refund_may_overlap, rate_needed, amount_needed, tax_above_rate, country_changes]
+          x-extensible-enum: [refund_unassigned, refund_may_overlap, rate_needed, amount_needed, tax_above_rate, country_changes, already_recorded]
     OriginalRequest:
       type: object
       required: [method, path, correlationId]

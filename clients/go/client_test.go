@@ -132,8 +132,8 @@ import ("context"; "fmt"; onceward "onceward/clients/go")
 func main() {
 	shop, _ := onceward.New(%q, onceward.Config{Token: %q})
 	for range 2 {
-		_, err := checkout(context.Background(), shop, "1042", onceward.ItemsInput{{SKU: "MUG", Quantity: 2, UnitPrice: "6.50"}})
-		fmt.Print(err, onPaymentWebhook(context.Background(), shop, "1042", "13.00", "ch_1"), " ")
+		_, err := checkout(context.Background(), shop, "1042", onceward.ItemsInput{{SKU: "MUG", Quantity: 2, UnitPrice: "6.50"}}, "13.00", "ch_1")
+		fmt.Print(err, onRefundWebhook(context.Background(), shop, "1042", "3.00", "re_1"), onRefundWebhook(context.Background(), shop, "early", "3.00", "re_1"), " ")
 	}
 }`, snippet, n.url, n.token)
 	must(0, os.WriteFile(filepath.Join(folder, "main.go"), program, 0o600))
@@ -143,7 +143,7 @@ func main() {
 
 	n.suffer(loseAnswer, loseRequest)
 	output := runGo(folder, "run", ".")
-	if order := must(n.direct.Get(t.Context(), "1042")); output != strings.Repeat("<nil> <nil> ", 2) || order.Status != "confirmed" || order.Revision != 3 {
-		t.Errorf("got %q and %+v, want a confirmed order with one payment", output, order)
+	if order := must(n.direct.Get(t.Context(), "1042")); output != strings.Repeat("<nil> 200 503 ", 2) || order.Status != "confirmed" || order.Revision != 5 {
+		t.Errorf("got %q and %+v, want a confirmed order with one payment and one refund", output, order)
 	}
 }

@@ -74,8 +74,9 @@ type AddressInput struct {
 	Region *TextInput `json:"region,omitempty"`
 }
 
-// AdjustedLine `quantity` is the new one, and is not less than was shipped. The line's amounts scale with it, unless they are
-// sent. If it rises from 0, or more than tenfold, each that the line has must be sent.
+// AdjustedLine `quantity` is the new one, and is not less than was shipped. The line's amounts scale with it, unless they are sent. In
+// an order with a discount, its tax scales with its discounted price instead. An amount that would rise from 0, or more
+// than tenfold, must be sent. Without `calculateTax`, a new `taxRate` needs the line's tax.
 type AdjustedLine struct {
 	// Discount An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
 	Discount *AmountInput `json:"discount,omitempty"`
@@ -87,16 +88,25 @@ type AdjustedLine struct {
 
 	// Tax An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
 	Tax *AmountInput `json:"tax,omitempty"`
+
+	// TaxRate A percentage from 0 to 100 with up to 4 decimals, such as `"19"`, `"7.70"` or `"19%"`. A JSON number is accepted too.
+	TaxRate *RateInput `json:"taxRate,omitempty"`
 }
 
-// Adjustment It needs at least one of `lines`, `add`, `shipping`, `shippingTaxRate`, `tax`, `includedTax` and `discount`. The
-// order's amounts follow the lines' shares. One that cannot, because no line has a share of it or because the
-// shipping changes, must be sent anew. An empty member is absent, so send 0 to remove an amount.
+// Adjustment It needs at least one member to change. The order's amounts follow the lines' shares. One that cannot, because no line
+// has a share of it or because the shipping changes, must be sent anew (`amount_needed`). An empty member is absent, so
+// send 0 to remove an amount. An address is replaced whole.
 type Adjustment struct {
 	Add *ItemsInput `json:"add,omitempty"`
 
-	// At When the step really happened, as a time with its offset, at most a day ahead. It dates the movement and the ledger's entries.
-	At *OccurredAt `json:"at,omitempty"`
+	// At When the step really happened, as a time with its offset or a date, which means 10:00 UTC. It dates the movement and the
+	// ledger's entries. It is at most a day ahead, not before 1971 and, but for money, not over a day before the order was placed.
+	At             *OccurredAt   `json:"at,omitempty"`
+	BillingAddress *AddressInput `json:"billingAddress,omitempty"`
+
+	// CalculateTax `included` or `added` has the server work the tax out from the rates, in this and every later step. Each line and shipping
+	// above zero then needs a rate, and a tax that is sent is a check. `none` ends that, and leaves the amounts as they are.
+	CalculateTax *CalculationInput `json:"calculateTax,omitempty"`
 
 	// Discount An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
 	Discount *AmountInput `json:"discount,omitempty"`
@@ -110,6 +120,9 @@ type Adjustment struct {
 	// IncludedTax An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
 	IncludedTax *AmountInput `json:"includedTax,omitempty"`
 
+	// KeepRefunds `true` answers the question `refund_may_overlap`: the earlier refunds were for something else, and still hold.
+	KeepRefunds *KeepRefunds `json:"keepRefunds,omitempty"`
+
 	// Lines Each of the order's lines at most once.
 	Lines *[]AdjustedLine `json:"lines,omitempty"`
 
@@ -117,9 +130,10 @@ type Adjustment struct {
 	RequestID *RequestID `json:"requestId,omitempty"`
 
 	// Shipping An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
-	Shipping *AmountInput `json:"shipping,omitempty"`
+	Shipping        *AmountInput  `json:"shipping,omitempty"`
+	ShippingAddress *AddressInput `json:"shippingAddress,omitempty"`
 
-	// ShippingTaxRate A percentage from 0 to 100 with up to 4 decimals, such as `"19"`, `"7.70"` or `"19%"`. A JSON number is accepted too. No tax is worked out from it.
+	// ShippingTaxRate A percentage from 0 to 100 with up to 4 decimals, such as `"19"`, `"7.70"` or `"19%"`. A JSON number is accepted too.
 	ShippingTaxRate *RateInput `json:"shippingTaxRate,omitempty"`
 
 	// Tax An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
@@ -162,6 +176,10 @@ type Amount = string
 // AmountInput An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
 type AmountInput = string
 
+// CalculationInput `included` or `added` has the server work the tax out from the rates, in this and every later step. Each line and shipping
+// above zero then needs a rate, and a tax that is sent is a check. `none` ends that, and leaves the amounts as they are.
+type CalculationInput = string
+
 // Caller defines model for Caller.
 type Caller struct {
 	// Name The token's name, which is empty if it has none.
@@ -172,7 +190,8 @@ type Caller struct {
 
 // Cancellation defines model for Cancellation.
 type Cancellation struct {
-	// At When the step really happened, as a time with its offset, at most a day ahead. It dates the movement and the ledger's entries.
+	// At When the step really happened, as a time with its offset or a date, which means 10:00 UTC. It dates the movement and the
+	// ledger's entries. It is at most a day ahead, not before 1971 and, but for money, not over a day before the order was placed.
 	At *OccurredAt `json:"at,omitempty"`
 
 	// ExpectedRevision 1 at creation, and one more for each change. After a restore it skips far ahead, so keep it in 64 bits. Send back the one that you were given; never compute one.
@@ -180,6 +199,9 @@ type Cancellation struct {
 
 	// ExpectedUpdatedAt The `updatedAt` of the order that you reviewed. It tells two revisions with one number apart after a loss of data.
 	ExpectedUpdatedAt *ExpectedUpdatedAt `json:"expectedUpdatedAt,omitempty"`
+
+	// KeepRefunds `true` answers the question `refund_may_overlap`: the earlier refunds were for something else, and still hold.
+	KeepRefunds *KeepRefunds `json:"keepRefunds,omitempty"`
 
 	// Reason Stored as sent. No control characters but a tab, a line break and a page break.
 	Reason *LongTextInput `json:"reason,omitempty"`
@@ -190,6 +212,9 @@ type Cancellation struct {
 
 // Currency An ISO 4217 code. Any letter case in, upper case out. A create with `placedAt` may use a retired one.
 type Currency = string
+
+// CurrencyCheck The currency as you have it. If it is not the order's, the answer is 422.
+type CurrencyCheck = string
 
 // Customer defines model for Customer.
 type Customer struct {
@@ -219,7 +244,8 @@ type CustomerInput struct {
 }
 
 // Entry The difference that one event made to an order's sales, for one country and rate, or to its `paid`. `net` is
-// `gross` - `tax`. The country is the shipping address's, else the billing address's, trimmed and in upper case.
+// `gross` - `tax`. The country is the shipping address's, else the billing address's: its ISO 3166 code of two letters
+// or, if it is no known code or name, its text in capitals.
 type Entry struct {
 	// At The step's `at`; for a create's confirmation, its `placedAt`; otherwise `recordedAt`.
 	At      time.Time `json:"at"`
@@ -232,6 +258,9 @@ type Entry struct {
 	//
 	// Examples: 13.00
 	Gross Amount `json:"gross"`
+
+	// Method That of the payment.
+	Method *string `json:"method,omitempty"`
 
 	// Net An exact decimal with the currency's digits; a unit price keeps more if it needs them.
 	//
@@ -339,6 +368,8 @@ type ExpectedUpdatedAt = string
 
 // Fault One wrong value, with one of `pointer`, `header` and `parameter`.
 type Fault struct {
+	// Code It is set where the request could mean two amounts, so that the server asks. `detail` names each way out.
+	Code      *string `json:"code,omitempty"`
 	Detail    string  `json:"detail"`
 	Header    *string `json:"header,omitempty"`
 	Parameter *string `json:"parameter,omitempty"`
@@ -397,7 +428,7 @@ type Item struct {
 
 // ItemInput It needs a `sku`, a `name` or both. The same `sku` may stand on several lines. `tax`, `includedTax` and
 // `discount` are the line's shares of the order's, which default to their sums. Its `discount` is at most its `total`,
-// and its `includedTax` at most the rest. A line has one kind of tax, and must send it if it has a `taxRate` above zero.
+// and its `includedTax` at most the rest. A line has one kind of tax. Without `calculateTax`, it must send it if it has a `taxRate` above zero.
 type ItemInput struct {
 	// Discount An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
 	Discount *AmountInput `json:"discount,omitempty"`
@@ -413,7 +444,7 @@ type ItemInput struct {
 	// Tax An exact decimal in the currency's main unit, below 10^12 and no finer than the currency. A JSON number within a billionth of one is accepted too.
 	Tax *AmountInput `json:"tax,omitempty"`
 
-	// TaxRate A percentage from 0 to 100 with up to 4 decimals, such as `"19"`, `"7.70"` or `"19%"`. A JSON number is accepted too. No tax is worked out from it.
+	// TaxRate A percentage from 0 to 100 with up to 4 decimals, such as `"19"`, `"7.70"` or `"19%"`. A JSON number is accepted too.
 	TaxRate *RateInput `json:"taxRate,omitempty"`
 
 	// Total The total as you have it. If it is not the computed one, the answer is 422 and gives both. A JSON number is accepted too.
@@ -428,6 +459,9 @@ type ItemInput struct {
 
 // ItemsInput defines model for ItemsInput.
 type ItemsInput = []ItemInput
+
+// KeepRefunds `true` answers the question `refund_may_overlap`: the earlier refunds were for something else, and still hold.
+type KeepRefunds = bool
 
 // KeyedRequest A recorded one has `correlationId`, `createdAt` and `expiresAt`; a completed one also `method`, `path` and `response`.
 type KeyedRequest struct {
@@ -459,6 +493,10 @@ type MetadataInput map[string]string
 type NewOrder struct {
 	BillingAddress *AddressInput `json:"billingAddress,omitempty"`
 
+	// CalculateTax `included` or `added` has the server work the tax out from the rates, in this and every later step. Each line and shipping
+	// above zero then needs a rate, and a tax that is sent is a check. `none` ends that, and leaves the amounts as they are.
+	CalculateTax *CalculationInput `json:"calculateTax,omitempty"`
+
 	// Currency An ISO 4217 code. Any letter case in, upper case out. A create with `placedAt` may use a retired one.
 	Currency Currency       `json:"currency"`
 	Customer *CustomerInput `json:"customer,omitempty"`
@@ -479,7 +517,7 @@ type NewOrder struct {
 	// Note Stored as sent. No control characters but a tab, a line break and a page break.
 	Note *LongTextInput `json:"note,omitempty"`
 
-	// PlacedAt A time with its offset, or a date, which means midnight UTC. A space may stand for the `T` or before the offset, the seconds may be left out, and the offset may be `+0200` or `+02`.
+	// PlacedAt A time with its offset, or a date, which means 10:00 UTC. It is not before 1971. A space may stand for the `T` or before the offset, the seconds may be left out, and the offset may be `+0200` or `+02`.
 	PlacedAt *TimeInput `json:"placedAt,omitempty"`
 
 	// RequestID The idempotency key, for callers that cannot set a header. No control characters. If the header is sent too, they must be equal.
@@ -489,11 +527,14 @@ type NewOrder struct {
 	Shipping        *AmountInput  `json:"shipping,omitempty"`
 	ShippingAddress *AddressInput `json:"shippingAddress,omitempty"`
 
-	// ShippingTaxRate A percentage from 0 to 100 with up to 4 decimals, such as `"19"`, `"7.70"` or `"19%"`. A JSON number is accepted too. No tax is worked out from it.
+	// ShippingTaxRate A percentage from 0 to 100 with up to 4 decimals, such as `"19"`, `"7.70"` or `"19%"`. A JSON number is accepted too.
 	ShippingTaxRate *RateInput `json:"shippingTaxRate,omitempty"`
 
 	// Status `draft`, the default, or `confirmed`.
 	Status *string `json:"status,omitempty"`
+
+	// Steps They follow the create and its confirmation, in the same commit. With `order_exists`, none was taken.
+	Steps *[]ListedStep `json:"steps,omitempty"`
 
 	// Subtotal The total as you have it. If it is not the computed one, the answer is 422 and gives both. A JSON number is accepted too.
 	Subtotal *TotalCheck `json:"subtotal,omitempty"`
@@ -505,7 +546,7 @@ type NewOrder struct {
 	Total *TotalCheck `json:"total,omitempty"`
 }
 
-// NewPayment An order holds at most 100 payments, reversed ones included.
+// NewPayment An order holds at most 100 payments, without the reversed ones.
 type NewPayment struct {
 	// Again With `expectedRevision`, `true` records a fact although the same one was reversed.
 	Again *Again `json:"again,omitempty"`
@@ -513,8 +554,12 @@ type NewPayment struct {
 	// Amount Above zero, also in a repayment. A JSON number is accepted too.
 	Amount string `json:"amount"`
 
-	// At When the step really happened, as a time with its offset, at most a day ahead. It dates the movement and the ledger's entries.
+	// At When the step really happened, as a time with its offset or a date, which means 10:00 UTC. It dates the movement and the
+	// ledger's entries. It is at most a day ahead, not before 1971 and, but for money, not over a day before the order was placed.
 	At *OccurredAt `json:"at,omitempty"`
+
+	// Currency The currency as you have it. If it is not the order's, the answer is 422.
+	Currency *CurrencyCheck `json:"currency,omitempty"`
 
 	// ExpectedRevision The revision that you reviewed. It may be left out if there is a `reference`, but not to ship on an erased order.
 	ExpectedRevision OptionalRevision `json:"expectedRevision,omitempty"`
@@ -533,19 +578,28 @@ type NewPayment struct {
 	RequestID *RequestID `json:"requestId,omitempty"`
 }
 
-// NewReturn It needs `lines`, a `refund` above zero, or both. `taxRate` is that of the part of the refund that is not for the lines, and the order must have it.
+// NewReturn It needs `lines`, a `refund` above zero, or both. The refund is for its lines first. `for` or `taxRate`, which the order
+// must have, says where the rest goes. With neither, it goes to goods that came back earlier and then to all that is left,
+// unless that would be a guess (`refund_unassigned`).
 type NewReturn struct {
 	// Again With `expectedRevision`, `true` records a fact although the same one was reversed.
 	Again *Again `json:"again,omitempty"`
 
-	// At When the step really happened, as a time with its offset, at most a day ahead. It dates the movement and the ledger's entries.
+	// At When the step really happened, as a time with its offset or a date, which means 10:00 UTC. It dates the movement and the
+	// ledger's entries. It is at most a day ahead, not before 1971 and, but for money, not over a day before the order was placed.
 	At *OccurredAt `json:"at,omitempty"`
+
+	// Currency The currency as you have it. If it is not the order's, the answer is 422.
+	Currency *CurrencyCheck `json:"currency,omitempty"`
 
 	// ExpectedRevision The revision that you reviewed. It may be left out if there is a `reference`, but not to ship on an erased order.
 	ExpectedRevision OptionalRevision `json:"expectedRevision,omitempty"`
 
 	// ExpectedUpdatedAt The `updatedAt` of the order that you reviewed. It tells two revisions with one number apart after a loss of data.
 	ExpectedUpdatedAt *ExpectedUpdatedAt `json:"expectedUpdatedAt,omitempty"`
+
+	// For `shipping`, or `order` for goodwill that lowers every rate alike.
+	For *string `json:"for,omitempty"`
 
 	// Lines Each of the order's lines at most once.
 	Lines *[]Line `json:"lines,omitempty"`
@@ -563,13 +617,14 @@ type NewReturn struct {
 	// RequestID The idempotency key, for callers that cannot set a header. No control characters. If the header is sent too, they must be equal.
 	RequestID *RequestID `json:"requestId,omitempty"`
 
-	// TaxRate A percentage from 0 to 100 with up to 4 decimals, such as `"19"`, `"7.70"` or `"19%"`. A JSON number is accepted too. No tax is worked out from it.
+	// TaxRate A percentage from 0 to 100 with up to 4 decimals, such as `"19"`, `"7.70"` or `"19%"`. A JSON number is accepted too.
 	TaxRate *RateInput `json:"taxRate,omitempty"`
 }
 
 // NewReversal defines model for NewReversal.
 type NewReversal struct {
-	// At When the step really happened, as a time with its offset, at most a day ahead. It dates the movement and the ledger's entries.
+	// At When the step really happened, as a time with its offset or a date, which means 10:00 UTC. It dates the movement and the
+	// ledger's entries. It is at most a day ahead, not before 1971 and, but for money, not over a day before the order was placed.
 	At *OccurredAt `json:"at,omitempty"`
 
 	// ExpectedRevision 1 at creation, and one more for each change. After a restore it skips far ahead, so keep it in 64 bits. Send back the one that you were given; never compute one.
@@ -585,12 +640,13 @@ type NewReversal struct {
 	RequestID *RequestID `json:"requestId,omitempty"`
 }
 
-// NewShipment An order holds at most 100 shipments and 100 returns, with 20,000 lines among them all, reversed ones included.
+// NewShipment An order holds at most 100 shipments and 100 returns. They have at most 20,000 lines together with the reversed ones.
 type NewShipment struct {
 	// Again With `expectedRevision`, `true` records a fact although the same one was reversed.
 	Again *Again `json:"again,omitempty"`
 
-	// At When the step really happened, as a time with its offset, at most a day ahead. It dates the movement and the ledger's entries.
+	// At When the step really happened, as a time with its offset or a date, which means 10:00 UTC. It dates the movement and the
+	// ledger's entries. It is at most a day ahead, not before 1971 and, but for money, not over a day before the order was placed.
 	At *OccurredAt `json:"at,omitempty"`
 
 	// Carrier Stored as sent. No control characters but a tab, a line break and a page break.
@@ -616,7 +672,8 @@ type NewShipment struct {
 	TrackingNumber *TextInput `json:"trackingNumber,omitempty"`
 }
 
-// OccurredAt When the step really happened, as a time with its offset, at most a day ahead. It dates the movement and the ledger's entries.
+// OccurredAt When the step really happened, as a time with its offset or a date, which means 10:00 UTC. It dates the movement and the
+// ledger's entries. It is at most a day ahead, not before 1971 and, but for money, not over a day before the order was placed.
 type OccurredAt = string
 
 // OptionalRevision The revision that you reviewed. It may be left out if there is a `reference`, but not to ship on an erased order.
@@ -633,10 +690,13 @@ type Order struct {
 	// Balance An exact decimal with the currency's digits; a unit price keeps more if it needs them.
 	//
 	// Examples: 13.00
-	Balance        *Amount   `json:"balance,omitempty"`
-	BillingAddress *Address  `json:"billingAddress,omitempty"`
-	CancelReason   *string   `json:"cancelReason,omitempty"`
-	CreatedAt      time.Time `json:"createdAt"`
+	Balance        *Amount  `json:"balance,omitempty"`
+	BillingAddress *Address `json:"billingAddress,omitempty"`
+
+	// CalculateTax `included` or `added`, if the server works the tax out.
+	CalculateTax *string   `json:"calculateTax,omitempty"`
+	CancelReason *string   `json:"cancelReason,omitempty"`
+	CreatedAt    time.Time `json:"createdAt"`
 
 	// Currency An ISO 4217 code. Any letter case in, upper case out. A create with `placedAt` may use a retired one.
 	Currency Currency  `json:"currency"`
@@ -726,6 +786,10 @@ type OrderEdit struct {
 	Balance        *Unchanged    `json:"balance,omitempty"`
 	BillingAddress *AddressInput `json:"billingAddress,omitempty"`
 
+	// CalculateTax `included` or `added` has the server work the tax out from the rates, in this and every later step. Each line and shipping
+	// above zero then needs a rate, and a tax that is sent is a check. `none` ends that, and leaves the amounts as they are.
+	CalculateTax *CalculationInput `json:"calculateTax,omitempty"`
+
 	// CreatedAt Set by the server. It may be sent back as it was read.
 	CreatedAt *Unchanged `json:"createdAt,omitempty"`
 
@@ -762,7 +826,7 @@ type OrderEdit struct {
 	Paid     *Unchanged `json:"paid,omitempty"`
 	Payments *[]Payment `json:"payments,omitempty"`
 
-	// PlacedAt A time with its offset, or a date, which means midnight UTC. A space may stand for the `T` or before the offset, the seconds may be left out, and the offset may be `+0200` or `+02`.
+	// PlacedAt A time with its offset, or a date, which means 10:00 UTC. It is not before 1971. A space may stand for the `T` or before the offset, the seconds may be left out, and the offset may be `+0200` or `+02`.
 	PlacedAt *TimeInput `json:"placedAt,omitempty"`
 
 	// RequestID The idempotency key, for callers that cannot set a header. No control characters. If the header is sent too, they must be equal.
@@ -776,7 +840,7 @@ type OrderEdit struct {
 	Shipping        *AmountInput  `json:"shipping,omitempty"`
 	ShippingAddress *AddressInput `json:"shippingAddress,omitempty"`
 
-	// ShippingTaxRate A percentage from 0 to 100 with up to 4 decimals, such as `"19"`, `"7.70"` or `"19%"`. A JSON number is accepted too. No tax is worked out from it.
+	// ShippingTaxRate A percentage from 0 to 100 with up to 4 decimals, such as `"19"`, `"7.70"` or `"19%"`. A JSON number is accepted too.
 	ShippingTaxRate *RateInput `json:"shippingTaxRate,omitempty"`
 
 	// Status Set by the server. It may be sent back as it was read.
@@ -893,10 +957,13 @@ type Problem struct {
 	ResumeCursor *string `json:"resumeCursor,omitempty"`
 
 	// Retryable Whether the same request, unchanged, may succeed later.
-	Retryable bool   `json:"retryable"`
-	Status    int    `json:"status"`
-	Title     string `json:"title"`
-	Type      string `json:"type"`
+	Retryable bool `json:"retryable"`
+	Status    int  `json:"status"`
+
+	// Step In the refusal of a list of steps, the index of the step that was refused, from 0.
+	Step  *int   `json:"step,omitempty"`
+	Title string `json:"title"`
+	Type  string `json:"type"`
 }
 
 // Rate A percentage, with no trailing zeros.
@@ -904,7 +971,7 @@ type Problem struct {
 // Examples: 7.7
 type Rate = string
 
-// RateInput A percentage from 0 to 100 with up to 4 decimals, such as `"19"`, `"7.70"` or `"19%"`. A JSON number is accepted too. No tax is worked out from it.
+// RateInput A percentage from 0 to 100 with up to 4 decimals, such as `"19"`, `"7.70"` or `"19%"`. A JSON number is accepted too.
 type RateInput = string
 
 // RecordedAnswer defines model for RecordedAnswer.
@@ -917,6 +984,24 @@ type RecordedAnswer struct {
 // accepted too. An order records it once for each of ship, return, pay and repay.
 type Reference = string
 
+// RefundPart defines model for RefundPart.
+type RefundPart struct {
+	// Gross An exact decimal with the currency's digits; a unit price keeps more if it needs them.
+	//
+	// Examples: 13.00
+	Gross Amount `json:"gross"`
+
+	// Tax An exact decimal with the currency's digits; a unit price keeps more if it needs them.
+	//
+	// Examples: 13.00
+	Tax Amount `json:"tax"`
+
+	// TaxRate A percentage, with no trailing zeros.
+	//
+	// Examples: 7.7
+	TaxRate *Rate `json:"taxRate,omitempty"`
+}
+
 // RequestAnswer defines model for RequestAnswer.
 type RequestAnswer struct {
 	// Request A recorded one has `correlationId`, `createdAt` and `expiresAt`; a completed one also `method`, `path` and `response`.
@@ -928,8 +1013,14 @@ type RequestID = string
 
 // Return defines model for Return.
 type Return struct {
-	At    time.Time `json:"at"`
-	Lines *[]Line   `json:"lines,omitempty"`
+	At time.Time `json:"at"`
+
+	// ByRate What the refund takes off the sales, sorted by rate. It never changes. A refund from before storage format 4 gets it at the order's next step, unless that is cancelled.
+	ByRate *[]RefundPart `json:"byRate,omitempty"`
+
+	// For `shipping` or `order`.
+	For   *string `json:"for,omitempty"`
+	Lines *[]Line `json:"lines,omitempty"`
 
 	// Number Counted from 1, and never used again.
 	Number    int     `json:"number"`
@@ -996,7 +1087,8 @@ type Status = string
 
 // Step defines model for Step.
 type Step struct {
-	// At When the step really happened, as a time with its offset, at most a day ahead. It dates the movement and the ledger's entries.
+	// At When the step really happened, as a time with its offset or a date, which means 10:00 UTC. It dates the movement and the
+	// ledger's entries. It is at most a day ahead, not before 1971 and, but for money, not over a day before the order was placed.
 	At *OccurredAt `json:"at,omitempty"`
 
 	// ExpectedRevision 1 at creation, and one more for each change. After a restore it skips far ahead, so keep it in 64 bits. Send back the one that you were given; never compute one.
@@ -1032,10 +1124,23 @@ type StepAnswer struct {
 	Preview *Order `json:"preview,omitempty"`
 }
 
+// StepList `expectedRevision` is checked once, before the first step. It may be left out if each step could go without it.
+type StepList struct {
+	// ExpectedRevision The revision that you reviewed. It may be left out if there is a `reference`, but not to ship on an erased order.
+	ExpectedRevision OptionalRevision `json:"expectedRevision,omitempty"`
+
+	// ExpectedUpdatedAt The `updatedAt` of the order that you reviewed. It tells two revisions with one number apart after a loss of data.
+	ExpectedUpdatedAt *ExpectedUpdatedAt `json:"expectedUpdatedAt,omitempty"`
+
+	// RequestID The idempotency key, for callers that cannot set a header. No control characters. If the header is sent too, they must be equal.
+	RequestID *RequestID   `json:"requestId,omitempty"`
+	Steps     []ListedStep `json:"steps"`
+}
+
 // TextInput Stored as sent. No control characters but a tab, a line break and a page break.
 type TextInput = string
 
-// TimeInput A time with its offset, or a date, which means midnight UTC. A space may stand for the `T` or before the offset, the seconds may be left out, and the offset may be `+0200` or `+02`.
+// TimeInput A time with its offset, or a date, which means 10:00 UTC. It is not before 1971. A space may stand for the `T` or before the offset, the seconds may be left out, and the offset may be `+0200` or `+02`.
 type TimeInput = string
 
 // Total defines model for Total.
@@ -1348,7 +1453,7 @@ type ListOrdersParamsStatus string
 
 // CreateOrderParams defines parameters for CreateOrder.
 type CreateOrderParams struct {
-	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one.
+	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key.
 	Preview *Preview `form:"preview,omitempty" json:"preview,omitempty"`
 
 	// IdempotencyKey Required, unless the body has `requestId` or this is a preview.
@@ -1442,7 +1547,7 @@ type GetOrderParams struct {
 
 // EditOrderParams defines parameters for EditOrder.
 type EditOrderParams struct {
-	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one.
+	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key.
 	Preview *Preview `form:"preview,omitempty" json:"preview,omitempty"`
 
 	// IdempotencyKey Required, unless the body has `requestId` or this is a preview.
@@ -1458,7 +1563,7 @@ type EditOrderParams struct {
 
 // AdjustOrderParams defines parameters for AdjustOrder.
 type AdjustOrderParams struct {
-	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one.
+	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key.
 	Preview *Preview `form:"preview,omitempty" json:"preview,omitempty"`
 
 	// IdempotencyKey Required, unless the body has `requestId` or this is a preview.
@@ -1474,7 +1579,7 @@ type AdjustOrderParams struct {
 
 // AmendOrderParams defines parameters for AmendOrder.
 type AmendOrderParams struct {
-	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one.
+	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key.
 	Preview *Preview `form:"preview,omitempty" json:"preview,omitempty"`
 
 	// IdempotencyKey Required, unless the body has `requestId` or this is a preview.
@@ -1490,7 +1595,7 @@ type AmendOrderParams struct {
 
 // CancelOrderParams defines parameters for CancelOrder.
 type CancelOrderParams struct {
-	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one.
+	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key.
 	Preview *Preview `form:"preview,omitempty" json:"preview,omitempty"`
 
 	// IdempotencyKey Required, unless the body has `requestId` or this is a preview.
@@ -1506,7 +1611,7 @@ type CancelOrderParams struct {
 
 // ConfirmOrderParams defines parameters for ConfirmOrder.
 type ConfirmOrderParams struct {
-	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one.
+	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key.
 	Preview *Preview `form:"preview,omitempty" json:"preview,omitempty"`
 
 	// IdempotencyKey Required, unless the body has `requestId` or this is a preview.
@@ -1522,7 +1627,7 @@ type ConfirmOrderParams struct {
 
 // EraseOrderParams defines parameters for EraseOrder.
 type EraseOrderParams struct {
-	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one.
+	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key.
 	Preview *Preview `form:"preview,omitempty" json:"preview,omitempty"`
 
 	// IdempotencyKey Required, unless the body has `requestId` or this is a preview.
@@ -1538,7 +1643,7 @@ type EraseOrderParams struct {
 
 // FulfillOrderParams defines parameters for FulfillOrder.
 type FulfillOrderParams struct {
-	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one.
+	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key.
 	Preview *Preview `form:"preview,omitempty" json:"preview,omitempty"`
 
 	// IdempotencyKey Required, unless the body has `requestId` or this is a preview.
@@ -1554,7 +1659,7 @@ type FulfillOrderParams struct {
 
 // PayOrderParams defines parameters for PayOrder.
 type PayOrderParams struct {
-	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one.
+	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key.
 	Preview *Preview `form:"preview,omitempty" json:"preview,omitempty"`
 
 	// IdempotencyKey Required, unless the body has `requestId` or this is a preview.
@@ -1570,7 +1675,7 @@ type PayOrderParams struct {
 
 // ReversePaymentParams defines parameters for ReversePayment.
 type ReversePaymentParams struct {
-	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one.
+	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key.
 	Preview *Preview `form:"preview,omitempty" json:"preview,omitempty"`
 
 	// IdempotencyKey Required, unless the body has `requestId` or this is a preview.
@@ -1586,7 +1691,7 @@ type ReversePaymentParams struct {
 
 // ReopenOrderParams defines parameters for ReopenOrder.
 type ReopenOrderParams struct {
-	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one.
+	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key.
 	Preview *Preview `form:"preview,omitempty" json:"preview,omitempty"`
 
 	// IdempotencyKey Required, unless the body has `requestId` or this is a preview.
@@ -1602,7 +1707,7 @@ type ReopenOrderParams struct {
 
 // RepayOrderParams defines parameters for RepayOrder.
 type RepayOrderParams struct {
-	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one.
+	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key.
 	Preview *Preview `form:"preview,omitempty" json:"preview,omitempty"`
 
 	// IdempotencyKey Required, unless the body has `requestId` or this is a preview.
@@ -1618,7 +1723,7 @@ type RepayOrderParams struct {
 
 // ReturnOrderParams defines parameters for ReturnOrder.
 type ReturnOrderParams struct {
-	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one.
+	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key.
 	Preview *Preview `form:"preview,omitempty" json:"preview,omitempty"`
 
 	// IdempotencyKey Required, unless the body has `requestId` or this is a preview.
@@ -1634,7 +1739,7 @@ type ReturnOrderParams struct {
 
 // ReverseReturnParams defines parameters for ReverseReturn.
 type ReverseReturnParams struct {
-	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one.
+	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key.
 	Preview *Preview `form:"preview,omitempty" json:"preview,omitempty"`
 
 	// IdempotencyKey Required, unless the body has `requestId` or this is a preview.
@@ -1656,7 +1761,7 @@ type GetRevisionParams struct {
 
 // ShipOrderParams defines parameters for ShipOrder.
 type ShipOrderParams struct {
-	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one.
+	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key.
 	Preview *Preview `form:"preview,omitempty" json:"preview,omitempty"`
 
 	// IdempotencyKey Required, unless the body has `requestId` or this is a preview.
@@ -1672,7 +1777,7 @@ type ShipOrderParams struct {
 
 // AmendShipmentParams defines parameters for AmendShipment.
 type AmendShipmentParams struct {
-	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one.
+	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key.
 	Preview *Preview `form:"preview,omitempty" json:"preview,omitempty"`
 
 	// IdempotencyKey Required, unless the body has `requestId` or this is a preview.
@@ -1688,7 +1793,23 @@ type AmendShipmentParams struct {
 
 // ReverseShipmentParams defines parameters for ReverseShipment.
 type ReverseShipmentParams struct {
-	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one.
+	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key.
+	Preview *Preview `form:"preview,omitempty" json:"preview,omitempty"`
+
+	// IdempotencyKey Required, unless the body has `requestId` or this is a preview.
+	// 1 to 255 printable ASCII characters, bare or as an RFC 9651
+	// string; never blank, `.` or `..`. Letter case matters. An owner has one key space for all routes, so
+	// use a UUID or a prefix. The key is bound to the method, the path and the body's JSON value. A key that a
+	// client or a proxy has repeated, as in `k, k`, is the key `k`. So is `k,k`, if `k` has 16 characters or more.
+	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
+
+	// XCorrelationID For tracing. Kept if it is 1 to 128 visible ASCII characters; otherwise the trace ID of `traceparent` is used, or a new UUID.
+	XCorrelationID *CorrelationID `json:"X-Correlation-ID,omitempty"`
+}
+
+// TakeStepsParams defines parameters for TakeSteps.
+type TakeStepsParams struct {
+	// Preview With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key.
 	Preview *Preview `form:"preview,omitempty" json:"preview,omitempty"`
 
 	// IdempotencyKey Required, unless the body has `requestId` or this is a preview.
@@ -1764,6 +1885,9 @@ type AmendShipmentJSONRequestBody = ShipmentAmendment
 
 // ReverseShipmentJSONRequestBody defines body for ReverseShipment for application/json ContentType.
 type ReverseShipmentJSONRequestBody = NewReversal
+
+// TakeStepsJSONRequestBody defines body for TakeSteps for application/json ContentType.
+type TakeStepsJSONRequestBody = StepList
 
 // ReceiveEventJSONRequestBody defines body for ReceiveEvent for application/json ContentType.
 type ReceiveEventJSONRequestBody = Webhook

@@ -134,7 +134,7 @@ export interface paths {
         put?: never;
         /**
          * Confirm a draft
-         * @description It needs at least one item, and a total that is not negative and covers `includedTax`; otherwise the error is `invalid_order`.
+         * @description It needs at least one item, a total that is not negative and covers `includedTax`, and no more tax than its rates allow after a discount; otherwise the error is `invalid_order`.
          */
         post: operations["confirmOrder"];
         delete?: never;
@@ -196,7 +196,7 @@ export interface paths {
          * Amend the details of an order
          * @description Changes what does not affect the lines or amounts, in any state; `shippingAddress` only in `draft` or
          *     `confirmed`. Each member replaces the old one whole, but `metadata` is merged by name. A name with an empty
-         *     value is removed, and an empty `metadata` removes nothing.
+         *     value is removed, and an empty `metadata` removes nothing. Only adjust can change the country of taxed sales.
          */
         post: operations["amendOrder"];
         delete?: never;
@@ -217,7 +217,8 @@ export interface paths {
         /**
          * Ship part of a confirmed order
          * @description A fact. It appends to `shipments`. The shipment that completes the order also fulfils it, in the same commit, which
-         *     makes two revisions. Shipping more than is left is 422. It needs the scope `ship`.
+         *     makes two revisions. Shipping more than is left is 422. With a `reference` it is also recorded on a fulfilled order, and on
+         *     a cancelled one that was once confirmed, whose status stays. It needs the scope `ship`.
          */
         post: operations["shipOrder"];
         delete?: never;
@@ -239,7 +240,7 @@ export interface paths {
          * Record a return or a refund
          * @description A fact. It appends to `returns`, on an order that has been confirmed. A `refund` lowers the sales, and
          *     moves no money: repay records that. Returning a unit that was not shipped, or refunding more than `total` in all, is 422. It
-         *     needs the scope `ship`.
+         *     needs the scope `ship` and, with a refund, `write` or `pay` too.
          */
         post: operations["returnOrder"];
         delete?: never;
@@ -301,7 +302,7 @@ export interface paths {
         put?: never;
         /**
          * Change what was agreed
-         * @description Changes the lines and amounts of a confirmed or fulfilled order. If that leaves nothing to ship, it also
+         * @description Changes the lines, amounts, rates and addresses of a confirmed or fulfilled order. If that leaves nothing to ship, it also
          *     fulfils the order; if it leaves something, it reopens a fulfilled one. Either makes a second revision.
          */
         post: operations["adjustOrder"];
@@ -384,7 +385,7 @@ export interface paths {
         put?: never;
         /**
          * Undo a return that was a mistake
-         * @description Moves it to `reversals`. It needs the scope `ship`.
+         * @description Moves it to `reversals`. It needs the scope `ship` and, if it had a refund, `write` or `pay` too.
          */
         post: operations["reverseReturn"];
         delete?: never;
@@ -407,6 +408,29 @@ export interface paths {
          * @description Moves it to `reversals`. For money that really went back, use repay. It needs the scope `pay`.
          */
         post: operations["reversePayment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/orders/{id}/steps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take several steps, all or none
+         * @description The steps take effect in one commit, under one key. Each makes the revisions, events and entries that it would make alone,
+         *     and the token needs each one's scope. If every step is a fact with a `reference`, those that the order has are skipped,
+         *     and `reference_exists` means that it has all. In any other list such a fact is 422 (`already_recorded`).
+         *     A step's refusal has its index as `step`. Together they may store 8 MiB of revisions.
+         */
+        post: operations["takeSteps"];
         delete?: never;
         options?: never;
         head?: never;
@@ -722,6 +746,9 @@ export interface components {
             includedTax?: components["schemas"]["AmountInput"];
             placedAt?: components["schemas"]["TimeInput"];
             shippingTaxRate?: components["schemas"]["RateInput"];
+            calculateTax?: components["schemas"]["CalculationInput"];
+            /** @description They follow the create and its confirmation, in the same commit. With `order_exists`, none was taken. */
+            steps?: components["schemas"]["ListedStep"][] | null;
         };
         /** @description `expectedRevision`, and at least one member of the order. */
         OrderEdit: {
@@ -743,6 +770,7 @@ export interface components {
             includedTax?: components["schemas"]["AmountInput"];
             placedAt?: components["schemas"]["TimeInput"];
             shippingTaxRate?: components["schemas"]["RateInput"];
+            calculateTax?: components["schemas"]["CalculationInput"];
             id?: components["schemas"]["Unchanged"];
             status?: components["schemas"]["Unchanged"];
             revision?: components["schemas"]["Revision"];
@@ -771,6 +799,7 @@ export interface components {
             expectedUpdatedAt?: components["schemas"]["ExpectedUpdatedAt"];
             at?: components["schemas"]["OccurredAt"];
             reason?: components["schemas"]["LongTextInput"];
+            keepRefunds?: components["schemas"]["KeepRefunds"];
         };
         /** @description `expectedRevision`, and at least one member of the order. */
         Amendment: {
@@ -786,7 +815,7 @@ export interface components {
             billingAddress?: components["schemas"]["AddressInput"];
             shippingAddress?: components["schemas"]["AddressInput"];
         };
-        /** @description An order holds at most 100 shipments and 100 returns, with 20,000 lines among them all, reversed ones included. */
+        /** @description An order holds at most 100 shipments and 100 returns. They have at most 20,000 lines together with the reversed ones. */
         NewShipment: {
             requestId?: components["schemas"]["RequestID"];
             expectedRevision?: components["schemas"]["OptionalRevision"];
@@ -799,7 +828,11 @@ export interface components {
             carrier?: components["schemas"]["TextInput"];
             trackingNumber?: components["schemas"]["TextInput"];
         };
-        /** @description It needs `lines`, a `refund` above zero, or both. `taxRate` is that of the part of the refund that is not for the lines, and the order must have it. */
+        /**
+         * @description It needs `lines`, a `refund` above zero, or both. The refund is for its lines first. `for` or `taxRate`, which the order
+         *     must have, says where the rest goes. With neither, it goes to goods that came back earlier and then to all that is left,
+         *     unless that would be a guess (`refund_unassigned`).
+         */
         NewReturn: {
             requestId?: components["schemas"]["RequestID"];
             expectedRevision?: components["schemas"]["OptionalRevision"];
@@ -812,8 +845,11 @@ export interface components {
             refund?: components["schemas"]["AmountInput"];
             taxRate?: components["schemas"]["RateInput"];
             reason?: components["schemas"]["LongTextInput"];
+            /** @description `shipping`, or `order` for goodwill that lowers every rate alike. */
+            for?: string | null;
+            currency?: components["schemas"]["CurrencyCheck"];
         };
-        /** @description An order holds at most 100 payments, reversed ones included. */
+        /** @description An order holds at most 100 payments, without the reversed ones. */
         NewPayment: {
             requestId?: components["schemas"]["RequestID"];
             expectedRevision?: components["schemas"]["OptionalRevision"];
@@ -824,11 +860,12 @@ export interface components {
             /** @description Above zero, also in a repayment. A JSON number is accepted too. */
             amount: string;
             method?: components["schemas"]["TextInput"];
+            currency?: components["schemas"]["CurrencyCheck"];
         };
         /**
-         * @description It needs at least one of `lines`, `add`, `shipping`, `shippingTaxRate`, `tax`, `includedTax` and `discount`. The
-         *     order's amounts follow the lines' shares. One that cannot, because no line has a share of it or because the
-         *     shipping changes, must be sent anew. An empty member is absent, so send 0 to remove an amount.
+         * @description It needs at least one member to change. The order's amounts follow the lines' shares. One that cannot, because no line
+         *     has a share of it or because the shipping changes, must be sent anew (`amount_needed`). An empty member is absent, so
+         *     send 0 to remove an amount. An address is replaced whole.
          */
         Adjustment: {
             requestId?: components["schemas"]["RequestID"];
@@ -844,10 +881,15 @@ export interface components {
             includedTax?: components["schemas"]["AmountInput"];
             discount?: components["schemas"]["AmountInput"];
             total?: components["schemas"]["TotalCheck"];
+            calculateTax?: components["schemas"]["CalculationInput"];
+            shippingAddress?: components["schemas"]["AddressInput"];
+            billingAddress?: components["schemas"]["AddressInput"];
+            keepRefunds?: components["schemas"]["KeepRefunds"];
         };
         /**
-         * @description `quantity` is the new one, and is not less than was shipped. The line's amounts scale with it, unless they are
-         *     sent. If it rises from 0, or more than tenfold, each that the line has must be sent.
+         * @description `quantity` is the new one, and is not less than was shipped. The line's amounts scale with it, unless they are sent. In
+         *     an order with a discount, its tax scales with its discounted price instead. An amount that would rise from 0, or more
+         *     than tenfold, must be sent. Without `calculateTax`, a new `taxRate` needs the line's tax.
          */
         AdjustedLine: {
             line: number;
@@ -855,6 +897,7 @@ export interface components {
             tax?: components["schemas"]["AmountInput"];
             includedTax?: components["schemas"]["AmountInput"];
             discount?: components["schemas"]["AmountInput"];
+            taxRate?: components["schemas"]["RateInput"];
         };
         /** @description It needs `carrier`, `trackingNumber`, or both. */
         ShipmentAmendment: {
@@ -871,6 +914,22 @@ export interface components {
             at?: components["schemas"]["OccurredAt"];
             reason?: components["schemas"]["LongTextInput"];
         };
+        /** @description `expectedRevision` is checked once, before the first step. It may be left out if each step could go without it. */
+        StepList: {
+            requestId?: components["schemas"]["RequestID"];
+            expectedRevision?: components["schemas"]["OptionalRevision"];
+            expectedUpdatedAt?: components["schemas"]["ExpectedUpdatedAt"];
+            steps: components["schemas"]["ListedStep"][];
+        };
+        /**
+         * @description `step` is the path of any step but `erase` and `steps`, such as `pay` or `returns/1/reverse`, or it is `edit`. The other
+         *     members are those of that step's own body, without a key or a revision.
+         */
+        ListedStep: {
+            step: string;
+        } & {
+            [key: string]: unknown;
+        };
         /**
          * Format: int64
          * @description The revision that you reviewed. It may be left out if there is a `reference`, but not to ship on an erased order.
@@ -878,7 +937,10 @@ export interface components {
         OptionalRevision: number;
         /** @description The `updatedAt` of the order that you reviewed. It tells two revisions with one number apart after a loss of data. */
         ExpectedUpdatedAt: string | null;
-        /** @description When the step really happened, as a time with its offset, at most a day ahead. It dates the movement and the ledger's entries. */
+        /**
+         * @description When the step really happened, as a time with its offset or a date, which means 10:00 UTC. It dates the movement and the
+         *     ledger's entries. It is at most a day ahead, not before 1971 and, but for money, not over a day before the order was placed.
+         */
         OccurredAt: string | null;
         /**
          * @description The fact's name in the system where it happened. White space at either end is dropped, and a whole number is
@@ -887,11 +949,20 @@ export interface components {
         Reference: string | null;
         /** @description With `expectedRevision`, `true` records a fact although the same one was reversed. */
         Again: boolean | null;
-        /** @description A percentage from 0 to 100 with up to 4 decimals, such as `"19"`, `"7.70"` or `"19%"`. A JSON number is accepted too. No tax is worked out from it. */
+        /** @description `true` answers the question `refund_may_overlap`: the earlier refunds were for something else, and still hold. */
+        KeepRefunds: boolean | null;
+        /**
+         * @description `included` or `added` has the server work the tax out from the rates, in this and every later step. Each line and shipping
+         *     above zero then needs a rate, and a tax that is sent is a check. `none` ends that, and leaves the amounts as they are.
+         */
+        CalculationInput: string | null;
+        /** @description The currency as you have it. If it is not the order's, the answer is 422. */
+        CurrencyCheck: string | null;
+        /** @description A percentage from 0 to 100 with up to 4 decimals, such as `"19"`, `"7.70"` or `"19%"`. A JSON number is accepted too. */
         RateInput: string | null;
         /** @description Set by the server. It may be sent back as it was read. */
         Unchanged: string | null;
-        /** @description A time with its offset, or a date, which means midnight UTC. A space may stand for the `T` or before the offset, the seconds may be left out, and the offset may be `+0200` or `+02`. */
+        /** @description A time with its offset, or a date, which means 10:00 UTC. It is not before 1971. A space may stand for the `T` or before the offset, the seconds may be left out, and the offset may be `+0200` or `+02`. */
         TimeInput: string | null;
         /** @description The idempotency key, for callers that cannot set a header. No control characters. If the header is sent too, they must be equal. */
         RequestID: string;
@@ -917,7 +988,7 @@ export interface components {
         /**
          * @description It needs a `sku`, a `name` or both. The same `sku` may stand on several lines. `tax`, `includedTax` and
          *     `discount` are the line's shares of the order's, which default to their sums. Its `discount` is at most its `total`,
-         *     and its `includedTax` at most the rest. A line has one kind of tax, and must send it if it has a `taxRate` above zero.
+         *     and its `includedTax` at most the rest. A line has one kind of tax. Without `calculateTax`, it must send it if it has a `taxRate` above zero.
          */
         ItemInput: {
             sku?: string;
@@ -1019,6 +1090,8 @@ export interface components {
             shipments?: components["schemas"]["Shipment"][];
             returns?: components["schemas"]["Return"][];
             shippingTaxRate?: components["schemas"]["Rate"];
+            /** @description `included` or `added`, if the server works the tax out. */
+            calculateTax?: string;
             payments?: components["schemas"]["Payment"][];
             paid?: components["schemas"]["Amount"];
             balance?: components["schemas"]["Amount"];
@@ -1095,10 +1168,19 @@ export interface components {
             lines?: components["schemas"]["Line"][];
             refund?: components["schemas"]["Amount"];
             taxRate?: components["schemas"]["Rate"];
+            /** @description `shipping` or `order`. */
+            for?: string;
+            /** @description What the refund takes off the sales, sorted by rate. It never changes. A refund from before storage format 4 gets it at the order's next step, unless that is cancelled. */
+            byRate?: components["schemas"]["RefundPart"][];
             reason?: string;
             reference?: string;
             /** Format: date-time */
             at: string;
+        };
+        RefundPart: {
+            taxRate?: components["schemas"]["Rate"];
+            gross: components["schemas"]["Amount"];
+            tax: components["schemas"]["Amount"];
         };
         /** @description A repayment's `amount` is negative. */
         Payment: {
@@ -1126,7 +1208,8 @@ export interface components {
         };
         /**
          * @description The difference that one event made to an order's sales, for one country and rate, or to its `paid`. `net` is
-         *     `gross` - `tax`. The country is the shipping address's, else the billing address's, trimmed and in upper case.
+         *     `gross` - `tax`. The country is the shipping address's, else the billing address's: its ISO 3166 code of two letters
+         *     or, if it is no known code or name, its text in capitals.
          */
         Entry: {
             /**
@@ -1148,6 +1231,8 @@ export interface components {
             paid: components["schemas"]["Amount"];
             /** @description That of the return or the payment which the step appended or reversed. */
             reference?: string;
+            /** @description That of the payment. */
+            method?: string;
         };
         Totals: {
             totals: components["schemas"]["Total"][];
@@ -1266,6 +1351,8 @@ export interface components {
             retryable: boolean;
             correlationId: string;
             errors?: components["schemas"]["Fault"][];
+            /** @description In the refusal of a list of steps, the index of the step that was refused, from 0. */
+            step?: number;
             /** @description In `order_changed`, `revision` if the revision is stale, or `status` if the step is not allowed and a new key will not help. */
             cause?: string;
             /** @description In `cursor_expired`, a cursor from which nothing is missed. If it is absent, go on from the start. */
@@ -1281,6 +1368,8 @@ export interface components {
             pointer?: string;
             header?: string;
             parameter?: string;
+            /** @description It is set where the request could mean two amounts, so that the server asks. `detail` names each way out. */
+            code?: string;
         };
         OriginalRequest: {
             method: string;
@@ -1532,7 +1621,7 @@ export interface components {
          * @example 1
          */
         Movement: number;
-        /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one. */
+        /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key. */
         Preview: boolean;
     };
     requestBodies: never;
@@ -1611,7 +1700,7 @@ export interface operations {
     createOrder: {
         parameters: {
             query?: {
-                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one. */
+                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key. */
                 preview?: components["parameters"]["Preview"];
             };
             header?: {
@@ -1799,7 +1888,7 @@ export interface operations {
     editOrder: {
         parameters: {
             query?: {
-                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one. */
+                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key. */
                 preview?: components["parameters"]["Preview"];
             };
             header?: {
@@ -1883,7 +1972,7 @@ export interface operations {
     confirmOrder: {
         parameters: {
             query?: {
-                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one. */
+                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key. */
                 preview?: components["parameters"]["Preview"];
             };
             header?: {
@@ -1929,7 +2018,7 @@ export interface operations {
     fulfillOrder: {
         parameters: {
             query?: {
-                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one. */
+                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key. */
                 preview?: components["parameters"]["Preview"];
             };
             header?: {
@@ -1975,7 +2064,7 @@ export interface operations {
     cancelOrder: {
         parameters: {
             query?: {
-                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one. */
+                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key. */
                 preview?: components["parameters"]["Preview"];
             };
             header?: {
@@ -2021,7 +2110,7 @@ export interface operations {
     amendOrder: {
         parameters: {
             query?: {
-                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one. */
+                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key. */
                 preview?: components["parameters"]["Preview"];
             };
             header?: {
@@ -2067,7 +2156,7 @@ export interface operations {
     shipOrder: {
         parameters: {
             query?: {
-                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one. */
+                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key. */
                 preview?: components["parameters"]["Preview"];
             };
             header?: {
@@ -2113,7 +2202,7 @@ export interface operations {
     returnOrder: {
         parameters: {
             query?: {
-                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one. */
+                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key. */
                 preview?: components["parameters"]["Preview"];
             };
             header?: {
@@ -2159,7 +2248,7 @@ export interface operations {
     payOrder: {
         parameters: {
             query?: {
-                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one. */
+                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key. */
                 preview?: components["parameters"]["Preview"];
             };
             header?: {
@@ -2205,7 +2294,7 @@ export interface operations {
     repayOrder: {
         parameters: {
             query?: {
-                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one. */
+                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key. */
                 preview?: components["parameters"]["Preview"];
             };
             header?: {
@@ -2251,7 +2340,7 @@ export interface operations {
     adjustOrder: {
         parameters: {
             query?: {
-                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one. */
+                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key. */
                 preview?: components["parameters"]["Preview"];
             };
             header?: {
@@ -2297,7 +2386,7 @@ export interface operations {
     reopenOrder: {
         parameters: {
             query?: {
-                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one. */
+                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key. */
                 preview?: components["parameters"]["Preview"];
             };
             header?: {
@@ -2343,7 +2432,7 @@ export interface operations {
     amendShipment: {
         parameters: {
             query?: {
-                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one. */
+                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key. */
                 preview?: components["parameters"]["Preview"];
             };
             header?: {
@@ -2394,7 +2483,7 @@ export interface operations {
     reverseShipment: {
         parameters: {
             query?: {
-                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one. */
+                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key. */
                 preview?: components["parameters"]["Preview"];
             };
             header?: {
@@ -2445,7 +2534,7 @@ export interface operations {
     reverseReturn: {
         parameters: {
             query?: {
-                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one. */
+                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key. */
                 preview?: components["parameters"]["Preview"];
             };
             header?: {
@@ -2496,7 +2585,7 @@ export interface operations {
     reversePayment: {
         parameters: {
             query?: {
-                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one. */
+                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key. */
                 preview?: components["parameters"]["Preview"];
             };
             header?: {
@@ -2544,10 +2633,56 @@ export interface operations {
             503: components["responses"]["Unavailable"];
         };
     };
+    takeSteps: {
+        parameters: {
+            query?: {
+                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key. */
+                preview?: components["parameters"]["Preview"];
+            };
+            header?: {
+                /**
+                 * @description Required, unless the body has `requestId` or this is a preview.
+                 *     1 to 255 printable ASCII characters, bare or as an RFC 9651
+                 *     string; never blank, `.` or `..`. Letter case matters. An owner has one key space for all routes, so
+                 *     use a UUID or a prefix. The key is bound to the method, the path and the body's JSON value. A key that a
+                 *     client or a proxy has repeated, as in `k, k`, is the key `k`. So is `k,k`, if `k` has 16 characters or more.
+                 */
+                "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+                /** @description For tracing. Kept if it is 1 to 128 visible ASCII characters; otherwise the trace ID of `traceparent` is used, or a new UUID. */
+                "X-Correlation-ID"?: components["parameters"]["CorrelationID"];
+            };
+            path: {
+                /**
+                 * @description An order's ID, percent-encoded.
+                 * @example ORDER-1
+                 */
+                id: components["parameters"]["OrderID"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StepList"];
+            };
+        };
+        responses: {
+            200: components["responses"]["OrderChanged"];
+            400: components["responses"]["MalformedJSON"];
+            401: components["responses"]["Unauthorized"];
+            403: components["responses"]["Forbidden"];
+            404: components["responses"]["NotFound"];
+            409: components["responses"]["Conflict"];
+            413: components["responses"]["BodyTooLarge"];
+            415: components["responses"]["UnsupportedMediaType"];
+            422: components["responses"]["Invalid"];
+            500: components["responses"]["InternalError"];
+            503: components["responses"]["Unavailable"];
+        };
+    };
     eraseOrder: {
         parameters: {
             query?: {
-                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs no key, and ignores one. */
+                /** @description With `true`, nothing is stored, and the answer is `preview` or the refusal that the write would get. It needs only the scope `read`, and ignores any key. */
                 preview?: components["parameters"]["Preview"];
             };
             header?: {

@@ -53,6 +53,20 @@ export { OutcomeUnknown, Refused, Unavailable };
  */
 
 /**
+ * @template {string} Path
+ * @template {keyof Schemas} Name
+ * @typedef {{step: Path} & Omit<Schemas[Name], "requestId" | "expectedRevision" | "expectedUpdatedAt">} Listed
+ */
+
+/**
+ * One step of a list, with the members that its own method takes.
+ * @typedef {Listed<"edit", "OrderEdit"> | Listed<"confirm" | "fulfill" | "reopen", "Step"> | Listed<"cancel", "Cancellation">
+ *   | Listed<"amend", "Amendment"> | Listed<"adjust", "Adjustment"> | Listed<"ship", "NewShipment"> | Listed<"return", "NewReturn">
+ *   | Listed<"pay" | "repay", "NewPayment"> | Listed<`shipments/${number}/amend`, "ShipmentAmendment">
+ *   | Listed<`${"shipments" | "returns" | "payments"}/${number}/reverse`, "NewReversal">} Step
+ */
+
+/**
  * @template {keyof Operations} Name
  * @typedef {NonNullable<Operations[Name]["parameters"]["query"]> & Options} Query
  */
@@ -75,7 +89,7 @@ export class Onceward {
   }
 
   /**
-   * @param {Schemas["NewOrder"] & WriteOptions} body
+   * @param {Omit<Schemas["NewOrder"], "steps"> & {steps?: Step[]} & WriteOptions} body
    * @param {WriteOptions} [options]
    */
   async create(body, options) {
@@ -129,6 +143,17 @@ export class Onceward {
 
   /** @type {Correction<"NewReversal">} */
   reversePayment = (order, number, body, options) => this.step(`payments/${number}/reverse`, order, body, options);
+
+  /**
+   * Takes several steps in one request. All of them take effect, or none.
+   * With an ID, each must be a fact with a reference, and it is a success if all are there already.
+   * @param {Reviewed | string} order
+   * @param {Step[]} steps
+   * @param {WriteOptions} [options]
+   */
+  steps(order, steps, options) {
+    return this.step("steps", order, { steps }, options);
+  }
 
   /**
    * Takes any step by its name in the API, such as "confirm" or "payments/1/reverse".

@@ -79,6 +79,8 @@ func newLine(number int, text []byte, batch string, copies copyCounter) line {
 	}
 	switch {
 	case steps == nil:
+	case order["steps"] != nil && !bytes.Equal(steps, order["steps"]): // The server would take the inner ones under the order's key.
+		l.fault = `The line has "steps" both in its "request" and beside it. Keep one list.`
 	case !jsontext.Value(text).IsValid(): // The line is taken apart, so the server would never see the repeat.
 		l.fault = "The line repeats a member, or is not UTF-8. Keep one of each, and save the file as UTF-8."
 	default:

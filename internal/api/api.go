@@ -101,6 +101,7 @@ func (s *server) routes() *chi.Mux {
 		method, pattern := kind.Route()
 		r.Method(method, pattern, s.write(kind.Scope, s.readStep(kind)))
 	}
+	r.Post("/api/orders/{id}/steps", s.write(anyWrite, s.readList))
 	r.With(s.require(anyWrite)).Post("/api/requests/{key}/void", s.serveJSON(s.voidRequest))
 
 	r.Get("/api/orders", s.serveJSON(s.listOrders))

@@ -31,7 +31,7 @@ func TestEveryExampleRequestIsValidAndSucceeds(t *testing.T) {
 	t.Parallel()
 	tried, confirm := 0, [2]string{"confirm"}
 	setUps := map[string][][2]string{
-		"fulfillOrder": {confirm}, "shipOrder": {confirm}, "adjustOrder": {confirm}, "returnOrder": {confirm, {"fulfill"}}, "reopenOrder": {confirm, {"cancel"}},
+		"fulfillOrder": {confirm}, "shipOrder": {confirm}, "adjustOrder": {confirm}, "returnOrder": {confirm, {"fulfill"}}, "takeSteps": {confirm, {"fulfill"}}, "reopenOrder": {confirm, {"cancel"}},
 		"amendShipment": {confirm, {"ship", oneUnit}}, "reverseShipment": {confirm, {"ship", oneUnit}},
 		"reverseReturn": {confirm, {"return", `"refund":1`}}, "reversePayment": {confirm, {"pay", `"amount":1`}},
 	}

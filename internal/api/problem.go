@@ -102,6 +102,7 @@ type problem struct {
 	Code          string         `json:"error"`
 	Retryable     bool           `json:"retryable"`
 	CorrelationID string         `json:"correlationId"`
+	Step          *int           `json:"step,omitzero"`
 	Cause         orders.Cause   `json:"cause,omitzero"`
 	Errors        fault.Faults   `json:"errors,omitzero"`
 	Original      original       `json:"original,omitzero"`
@@ -124,44 +125,61 @@ type conflictError struct {
 
 func (e *conflictError) Unwrap() error { return e.error }
 
-// fail answers with the problem that the table has for err.
-func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
+// problemFor returns what the table has for err, with what err adds to that.
+func problemFor(err error) problem {
 	t := internalError
 	if row := slices.IndexFunc(problemTypes, func(t problemType) bool { return errors.Is(err, t.is) }); row >= 0 {
 		t = problemTypes[row]
 	}
-	if t.status >= http.StatusInternalServerError {
+	p := problem{Type: "urn:onceward:error:" + t.code, Title: t.title, Status: t.status, Detail: t.detail, Code: t.code, Retryable: t.retryable}
+	p.addParticulars(err)
+	return p
+}
+
+// fail answers with the problem for err.
+func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
+	p := problemFor(err)
+	p.CorrelationID = web.CorrelationID(r)
+	p.advise(r, err)
+	if p.Status >= http.StatusInternalServerError {
 		web.Log(r).Failure = err
 	}
 	if errors.Is(err, web.ErrAtShare) {
 		s.config.Metrics.OwnerAtShare()
 	}
-	if waits := t.status == http.StatusServiceUnavailable || errors.Is(err, idempotency.ErrInProgress); waits && w.Header().Get("Retry-After") == "" {
+	waits := p.Status == http.StatusServiceUnavailable || errors.Is(err, idempotency.ErrInProgress)
+	if waits && w.Header().Get("Retry-After") == "" {
 		w.Header().Set("Retry-After", "1")
 	}
-	if t.status == http.StatusUnauthorized {
+	if p.Status == http.StatusUnauthorized {
 		w.Header().Set("WWW-Authenticate", `Bearer realm="onceward"`)
-	}
-	p := problem{
-		Type: "urn:onceward:error:" + t.code, Title: t.title, Status: t.status, Detail: t.detail,
-		Code: t.code, Retryable: t.retryable, CorrelationID: web.CorrelationID(r),
-	}
-	p.addParticulars(err)
-	if call := callOf(r); p.Detail == writeInDoubt && (r.Method == http.MethodGet || r.Method == http.MethodHead || call.isPreview) {
-		p.Detail = readFailed
-	} else if call.isFact && (errors.Is(err, idempotency.ErrReused) || p.Cause == orders.StaleRevision) {
-		p.Detail += factAdvice
-	} else if call.isFact && p.Cause == orders.WrongStatus {
-		p.Detail += " Nothing was recorded, so its reference is still free: report it again once the status allows."
 	}
 	// A path or a parameter's name may be any bytes; with that allowed, this cannot fail.
 	body, _ := json.Marshal(&p, jsontext.AllowInvalidUTF8(true))
-	web.Send(w, r, t.status, "application/problem+json", body)
+	web.Send(w, r, p.Status, "application/problem+json", body)
+}
+
+// advise fits the detail to the kind of request.
+func (p *problem) advise(r *http.Request, err error) {
+	call := callOf(r)
+	onlyReads := r.Method == http.MethodGet || r.Method == http.MethodHead || call.isPreview
+	_, isExplained := errors.AsType[*web.ExplainedError](err)
+	switch {
+	case onlyReads && errors.Is(err, idempotency.ErrUnavailable) && !errors.Is(err, web.ErrOverloaded) && !isExplained:
+		p.Detail = readFailed
+	case call.isFact && (errors.Is(err, idempotency.ErrReused) || p.Cause == orders.StaleRevision):
+		p.Detail += factAdvice
+	case call.isFact && p.Cause == orders.WrongStatus:
+		p.Detail += " Nothing was recorded, so its reference is still free: report it again once the status allows."
+	}
 }
 
 func (p *problem) addParticulars(err error) {
 	if e, ok := errors.AsType[*web.ExplainedError](err); ok {
 		p.Detail = e.Detail
+	}
+	if e, ok := errors.AsType[*orders.StepError](err); ok {
+		p.Step = &e.Index
 	}
 	if e, ok := errors.AsType[*conflictError](err); ok {
 		p.Order = e.order

@@ -37,7 +37,7 @@ func (s servedStore) Lookup(ctx context.Context, key idempotency.Key) (idempoten
 }
 
 func (s servedStore) Commit(ctx context.Context, record idempotency.Record, change store.Change) (bool, error) {
-	if err := web.Reserve(ctx, (1+len(change.Revisions))*len(change.Body())); err != nil {
+	if err := web.Reserve(ctx, change.Size()+len(change.Body())); err != nil {
 		return false, err
 	}
 	won, err := s.store.Commit(ctx, record, change)

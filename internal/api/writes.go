@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 
@@ -19,6 +20,7 @@ import (
 type write struct {
 	review orders.Review
 	steps  []steps.Sent
+	isList bool
 	decide func(context.Context) (decision, error)
 }
 
@@ -68,7 +70,7 @@ func (sent write) stage(w http.ResponseWriter, r *http.Request, caller tokens.Ca
 	if d.change.ReversesRefund() && !caller.Scopes.HasAny(steps.RefundScopes) { // Only the order shows that the return had one.
 		return missingScope(steps.RefundScopes)
 	}
-	staged, err := store.NewChange(d.before, d.change, caller.Name)
+	staged, err := sent.encode(d, caller.Name)
 	if err != nil {
 		return err
 	}
@@ -79,6 +81,17 @@ func (sent write) stage(w http.ResponseWriter, r *http.Request, caller tokens.Ca
 	w.WriteHeader(d.status)
 	_, err = w.Write(staged.Body())
 	return err
+}
+
+func (sent write) encode(d decision, actor string) (store.Change, error) {
+	if !sent.isList {
+		return store.NewChange(d.before, d.change, actor)
+	}
+	change, err := store.NewChangeWithin(steps.MaxBytes, d.before, d.change, actor)
+	if errors.Is(err, store.ErrTooLarge) {
+		err = fault.New("/"+steps.Member, "Each step stores the whole order, and together these would store more than %d MiB. Send fewer steps in one request.", steps.MaxBytes>>20)
+	}
+	return change, err
 }
 
 // preview answers with the order as the write would leave it. It stages nothing, and looks at no key.
@@ -98,12 +111,12 @@ func preview(read writeReader) handler {
 		if err != nil {
 			return err
 		}
-		document, err := d.change.Order().Encode()
+		change, err := sent.encode(d, "")
 		if err == nil {
-			err = web.Reserve(ctx, copies*len(document))
+			err = web.Reserve(ctx, change.Size()+(copies-1)*len(change.Document()))
 		}
 		if err == nil {
-			web.Send(w, r, http.StatusOK, "application/json", slices.Concat([]byte(`{"preview":`), document, []byte(`}`)))
+			web.Send(w, r, http.StatusOK, "application/json", slices.Concat([]byte(`{"preview":`), change.Document(), []byte(`}`)))
 		}
 		return err
 	}

@@ -74,17 +74,17 @@ func (c caller) audit(events []event) (found int) {
 	t, effects := c.t, c.told.effects
 	latest, lastErased := map[string]storedOrder{}, map[string]int{}
 	var answered []event
-	for _, e := range events {
+	for i, e := range events {
 		told := effects[e.Key].order
-		completes := (e.Type == "order.shipped" || e.Type == "order.adjusted") && told.Revision == e.Revision+1 // The status followed.
+		goesOn := i+1 < len(events) && events[i+1].Key == e.Key // Its request made the next revision too.
 		if e.Type == "order.erased" {
 			lastErased[e.OrderID] = e.Revision
 		}
-		if told.ID != e.OrderID || told.Revision != e.Revision && !completes || e.Revision != latest[e.OrderID].Revision+1 {
+		if told.ID != e.OrderID || told.Revision != e.Revision && !goesOn || e.Revision != latest[e.OrderID].Revision+1 {
 			t.Fatalf("the event %v follows %v, and its key's client was told %v", e, latest[e.OrderID], told)
 		}
 		latest[e.OrderID] = storedOrder{e.OrderID, e.Revision, told.Status}
-		if !completes {
+		if !goesOn {
 			answered = append(answered, e)
 		}
 	}

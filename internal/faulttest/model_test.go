@@ -47,6 +47,7 @@ type state struct {
 	wasConfirmed       bool
 	quantity, shipped  int // Those in shipments.
 	paid               [references]bool
+	hasHadPayment      bool
 	firstPaymentStands bool
 	keys               [actors * stepsEach]record
 }
@@ -74,19 +75,23 @@ func (s state) step(r request) (next state, refusal string) {
 			next.order.revision, next.order.status = next.order.revision+1, "fulfilled"
 		}
 	case action == "adjust" && (confirmed || fulfilled):
-		if next.quantity = adjusted; fulfilled && s.shipped < s.quantity {
-			next.shipped, next.order.shipments = s.quantity, s.order.shipments+1
-		}
+		next.quantity = adjusted
 		if fulfilled && s.quantity < adjusted {
 			next.order.revision, next.order.status = next.order.revision+1, "confirmed"
+			next.shipped, next.order.shipments = s.quantity, s.order.shipments+min(1, s.quantity-s.shipped)
 		}
 	case action == "return" && s.order.returns < returnable:
 		next.order.returns++
 	case action == "return" && s.wasConfirmed:
 		return state{}, "invalid_request"
 	case action == "pay":
-		next.order.payments++
-		next.paid[r.revision], next.firstPaymentStands = true, s.firstPaymentStands || s.paid == [references]bool{}
+		next.addPayment()
+		next.paid[r.revision] = true
+	case action == wholeList:
+		next.addPayment()
+		next.order.revision += 2
+	case action == refusedList:
+		return state{}, "movement_not_found"
 	case action == reversal && s.firstPaymentStands:
 		next.order.payments, next.firstPaymentStands = s.order.payments-1, false
 	case action == reversal:
@@ -97,7 +102,16 @@ func (s state) step(r request) (next state, refusal string) {
 	return next, ""
 }
 
-const reversal = "payments/1/reverse"
+func (s *state) addPayment() {
+	s.order.payments++
+	s.firstPaymentStands, s.hasHadPayment = s.firstPaymentStands || !s.hasHadPayment, true
+}
+
+const (
+	reversal = "payments/1/reverse"
+	// Both lists amend, pay, and take a third step. In refusedList that one fails.
+	wholeList, refusedList = "whole list", "refused list"
+)
 
 func (s state) serve(r request) (state, result) {
 	recorded := &s.keys[r.key]
@@ -173,6 +187,7 @@ func TestTheModelTellsRightFromWrong(t *testing.T) {
 		"a return before a shipment":    {false, []step{{confirm, confirmed}, {request{"return", 2, 2}, result{"executed", order{3, "confirmed", 0, 1, 0}}}}},
 		"a fact that is recorded twice": {false, []step{{request{"pay", 1, 0}, result{"executed", order{2, "draft", 0, 0, 1}}}, {request{"pay", 2, 0}, result{"executed", order{3, "draft", 0, 0, 2}}}}},
 		"a fact that is done and lost":  {false, []step{{request{"pay", 1, 0}, result{"reference_exists", order{2, "draft", 0, 0, 1}}}}},
+		"half of a list":                {false, []step{{request{wholeList, 1, 1}, result{unknown, order{}}}, {request{action: "get"}, result{"ok", order{3, "draft", 0, 0, 1}}}}},
 		"an acknowledged write is lost": {false, []step{{confirm, confirmed}, {request{action: "get"}, result{"ok", created.order}}}},
 	} {
 		var history []porcupine.Operation

@@ -71,6 +71,9 @@ func (s *story) act(random *rand.Rand, key int) {
 		"fulfilled": {"pay", "pay", "adjust", reversal, "erase", "return", "return", "amend", "create-unnamed", "cancel"},
 		"cancelled": {"pay", reversal, "erase", "return", "amend", "create-unnamed", "create"},
 	}[seen.Status]
+	if seen.Status != "" {
+		choices = append(choices, wholeList, wholeList, refusedList)
+	}
 	r := request{choices[random.IntN(len(choices))], key, seen.Revision}
 	if r.action == "pay" {
 		r.revision = random.IntN(references)
@@ -134,6 +137,10 @@ func (s *story) message(r request) message {
 		return message{http.MethodPost, path + "/amend", s.key(r), fmt.Sprintf(`{"expectedRevision":%d,"metadata":{"%d":true}}`, r.revision, r.key)}
 	case "pay":
 		return message{http.MethodPost, path + "/pay", s.key(r), fmt.Sprintf(`{"amount":1,"reference":%d}`, r.revision)}
+	case wholeList, refusedList:
+		third := map[string]string{wholeList: `"amend","note":"done"`, refusedList: `"returns/999/reverse"`}[r.action]
+		return message{http.MethodPost, path + "/steps", s.key(r),
+			fmt.Sprintf(`{"expectedRevision":%d,"steps":[{"step":"amend","note":"begun"},{"step":"pay","amount":1},{"step":%s}]}`, r.revision, third)}
 	case "adjust":
 		return message{http.MethodPost, path + "/adjust", s.key(r), fmt.Sprintf(`{"expectedRevision":%d,"lines":[{"line":1,"quantity":%d}]}`, r.revision, adjusted)}
 	case "ship", "return":

@@ -59,8 +59,7 @@ func PositionOf(o *orders.Order) Position {
 }
 
 // Advance moves p to the order's next revision, and returns the entries that
-// make up the difference. byCreate says that the request which made the
-// revision also created the order.
+// make up the difference. byCreate says that a create itself made the revision.
 func (p *Position) Advance(o *orders.Order, event orders.Event, byCreate bool) []Entry {
 	before, after := *p, PositionOf(o)
 	*p = after

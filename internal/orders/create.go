@@ -23,15 +23,18 @@ func (n NewOrder) Create(now Time) (Change, error) {
 	}
 
 	s := Occasion{Now: now}
-	created := s.advance(order, Draft, OrderCreated)
-	if !n.Confirmed {
-		return created, nil
+	change := s.advance(order, Draft, OrderCreated)
+	if n.Confirmed {
+		confirmed, err := Confirm{}.apply(*change.Order(), s)
+		if err != nil {
+			return nil, err
+		}
+		change = append(change, confirmed...)
 	}
-	confirmed, err := Confirm{}.apply(*created.Order(), s)
-	if err != nil {
-		return nil, err
+	for i := range change {
+		change[i].OfCreate = true
 	}
-	return append(created, confirmed...), nil
+	return change, nil
 }
 
 // AddFaults adds what else is wrong with a new order that could be read only in

@@ -30,6 +30,14 @@ type fact interface {
 
 func (r Report) report() Report { return r }
 
+// Reference returns "" unless the step reports a fact that has one.
+func (s Step) Reference() string {
+	if f, isFact := s.Command.(fact); isFact {
+		return f.report().Reference
+	}
+	return ""
+}
+
 // CheckReference returns [ErrReferenceExists] if the order has the fact that the
 // step reports, and [ErrReferenceReused] if it has another by that name.
 // A fact in another currency is neither, and is refused.

@@ -11,10 +11,12 @@ import (
 type Revision struct {
 	Order Order
 	Event Event
+	// OfCreate says that a create itself made the revision, so the order's placedAt dates it.
+	OfCreate bool
 }
 
-// A Change is the revisions that one request makes, oldest first. There are two
-// when an order is created confirmed, or when its status follows from a step.
+// A Change is the revisions that one request makes, oldest first. A step makes two
+// when the status follows from it, and so does the create of a confirmed order.
 type Change []Revision
 
 // Order returns the order as the change leaves it.
@@ -42,6 +44,8 @@ type Step struct {
 // An Occasion is what a step needs to know beyond the order.
 type Occasion struct {
 	Now Time
+	// Review is what the caller reviewed. The order has been checked against it.
+	Review Review
 	// Restored says that the order comes from a backup, and has taken no step since.
 	Restored bool
 	// LastTime looks in the order's history for its latest event of a type, and
@@ -82,7 +86,7 @@ func (s Occasion) advance(o Order, status Status, what EventType) Change {
 		o.Revision = max(o.Revision, int64(s.Now/10))
 	}
 	o.updateBalance()
-	return Change{{o, Event{ID: newID(), Type: what, OrderID: o.ID, Revision: o.Revision, Status: status, At: s.Now, OccurredAt: s.occurredAt}}}
+	return Change{{Order: o, Event: Event{ID: newID(), Type: what, OrderID: o.ID, Revision: o.Revision, Status: status, At: s.Now, OccurredAt: s.occurredAt}}}
 }
 
 // advanceAndFollow is like advance. If the status then no longer fits what is

@@ -1,7 +1,9 @@
 package store
 
 import (
+	"errors"
 	"fmt"
+	"math"
 	"slices"
 
 	"onceward/internal/ledger"
@@ -17,25 +19,40 @@ type Change struct {
 	Actor     string     // The name of the token that asked for it.
 
 	body []byte
+	size int
 }
 
 // A Revision is an event, the order's document as the event left it, and its entries in the ledger.
 type Revision struct {
 	Event    orders.Event
+	Customer orders.Customer // A list of steps can have one that is neither the first nor the last.
 	Document []byte
 	Entries  []ledger.Entry
 }
 
+// ErrTooLarge is why a change was not encoded.
+var ErrTooLarge = errors.New("the revisions are too large")
+
 // NewChange encodes a change for Commit.
 func NewChange(before *orders.Order, change orders.Change, actor string) (Change, error) {
+	return NewChangeWithin(math.MaxInt, before, change, actor)
+}
+
+// NewChangeWithin is like NewChange, but stops as soon as the documents exceed so many bytes.
+func NewChangeWithin(maxBytes int, before *orders.Order, change orders.Change, actor string) (Change, error) {
 	c := Change{Before: before, After: change.Order(), Revisions: make([]Revision, len(change)), Actor: actor}
 	position := ledger.PositionOf(before)
 	for i := range change {
-		document, err := change[i].Order.Encode()
+		made := &change[i]
+		document, err := made.Order.Encode()
 		if err != nil {
 			return Change{}, fmt.Errorf("encoding an order: %w", err)
 		}
-		c.Revisions[i] = Revision{change[i].Event, document, position.Advance(&change[i].Order, change[i].Event, before == nil)}
+		c.size += len(document)
+		if c.size > maxBytes {
+			return Change{}, ErrTooLarge
+		}
+		c.Revisions[i] = Revision{made.Event, made.Order.Customer, document, position.Advance(&made.Order, made.Event, made.OfCreate)}
 	}
 	c.body = OrderBody(c.Document())
 	return c, nil
@@ -43,6 +60,9 @@ func NewChange(before *orders.Order, change orders.Change, actor string) (Change
 
 // Body implements [idempotency.Change].
 func (c Change) Body() []byte { return c.body }
+
+// Size is the bytes of all its documents.
+func (c Change) Size() int { return c.size }
 
 // Document returns the order's document after the change.
 func (c Change) Document() []byte { return c.Revisions[len(c.Revisions)-1].Document }

@@ -65,11 +65,12 @@ test("the packed client runs the manual's checkout, and has strict types", async
 
   writeFileSync(join(cwd, "checkout.js"), /```js\n(.*?)```/s.exec(readFileSync(new URL("docs/retrying.md", root), "utf8"))[1]);
   Object.assign(process.env, { ONCEWARD_URL: url, ONCEWARD_TOKEN: token });
-  const { checkout, onPaymentWebhook } = await import(pathToFileURL(join(cwd, "checkout.js")));
+  const { checkout, onRefundWebhook } = await import(pathToFileURL(join(cwd, "checkout.js")));
+  assert.equal(await onRefundWebhook("1042", "10.00", "re_1"), 503);
   suffer(loseAnswer, loseRequest);
-  await Promise.all([1, 2, 3].map(() => checkout("1042", mugs.items).then(() => onPaymentWebhook("1042", "30.00", "ch_1"))));
+  const answers = await Promise.all([1, 2, 3].map(() => checkout("1042", mugs.items, "30.00", "ch_1").then(() => onRefundWebhook("1042", "10.00", "re_1"))));
   const { status, revision, paid } = await direct.get("1042");
-  assert.deepEqual([status, revision, paid], ["confirmed", 3, "30.00"]);
+  assert.deepEqual([answers, status, revision, paid], [[200, 200, 200], "confirmed", 5, "20.00"]);
 
   writeFileSync(join(cwd, "typed.ts"), `
     import { Onceward, Refused, type Order } from "onceward";
@@ -80,6 +81,11 @@ test("the packed client runs the manual's checkout, and has strict types", async
     // @ts-expect-error A decision needs the order that was reviewed.
     await shop.confirm(order.id);
     // @ts-expect-error A payment needs an amount.
-    await shop.pay(order, {});`);
+    await shop.pay(order, {});
+    await shop.steps(order, [{ step: "returns/1/reverse", reason: "Twice" }, { step: "repay", amount: "1.00" }]);
+    // @ts-expect-error A payment has no refund.
+    await shop.steps(order, [{ step: "pay", amount: "1.00", refund: "1.00" }]);
+    // @ts-expect-error An erasure is a request of its own.
+    await shop.create({ currency: "GBP", steps: [{ step: "erase" }] });`);
   run(fileURLToPath(new URL("../node_modules/.bin/tsc", import.meta.url)), "--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "typed.ts");
 });

@@ -20,6 +20,7 @@ export class Refused extends Error {
         pointer?: string;
         header?: string;
         parameter?: string;
+        code?: string;
     }[];
     /** The order as it is now, in a conflict. */
     order: {
@@ -46,6 +47,7 @@ export class Refused extends Error {
         shipments?: import("#api").components["schemas"]["Shipment"][];
         returns?: import("#api").components["schemas"]["Return"][];
         shippingTaxRate?: import("#api").components["schemas"]["Rate"];
+        calculateTax?: string;
         payments?: import("#api").components["schemas"]["Payment"][];
         paid?: import("#api").components["schemas"]["Amount"];
         balance?: import("#api").components["schemas"]["Amount"];
@@ -65,6 +67,7 @@ export class Refused extends Error {
         retryable: boolean;
         correlationId: string;
         errors?: import("#api").components["schemas"]["Fault"][];
+        step?: number;
         cause?: string;
         resumeCursor?: string;
         original?: import("#api").components["schemas"]["OriginalRequest"];
@@ -79,6 +82,7 @@ export class Refused extends Error {
         retryable: boolean;
         correlationId: string;
         errors?: import("#api").components["schemas"]["Fault"][];
+        step?: number;
         cause?: string;
         resumeCursor?: string;
         original?: import("#api").components["schemas"]["OriginalRequest"];

@@ -11,10 +11,12 @@ export class Onceward {
         patienceMs?: number | undefined;
     });
     /**
-     * @param {Schemas["NewOrder"] & WriteOptions} body
+     * @param {Omit<Schemas["NewOrder"], "steps"> & {steps?: Step[]} & WriteOptions} body
      * @param {WriteOptions} [options]
      */
-    create(body: Schemas["NewOrder"] & WriteOptions, options?: WriteOptions): Promise<{
+    create(body: Omit<Schemas["NewOrder"], "steps"> & {
+        steps?: Step[];
+    } & WriteOptions, options?: WriteOptions): Promise<{
         id: import("#api").components["schemas"]["OrderID"];
         status: import("#api").components["schemas"]["Status"];
         revision: import("#api").components["schemas"]["Revision"];
@@ -38,6 +40,7 @@ export class Onceward {
         shipments?: import("#api").components["schemas"]["Shipment"][];
         returns?: import("#api").components["schemas"]["Return"][];
         shippingTaxRate?: import("#api").components["schemas"]["Rate"];
+        calculateTax?: string;
         payments?: import("#api").components["schemas"]["Payment"][];
         paid?: import("#api").components["schemas"]["Amount"];
         balance?: import("#api").components["schemas"]["Amount"];
@@ -79,6 +82,46 @@ export class Onceward {
     /** @type {Correction<"NewReversal">} */
     reversePayment: Correction<"NewReversal">;
     /**
+     * Takes several steps in one request. All of them take effect, or none.
+     * With an ID, each must be a fact with a reference, and it is a success if all are there already.
+     * @param {Reviewed | string} order
+     * @param {Step[]} steps
+     * @param {WriteOptions} [options]
+     */
+    steps(order: Reviewed | string, steps: Step[], options?: WriteOptions): Promise<{
+        id: import("#api").components["schemas"]["OrderID"];
+        status: import("#api").components["schemas"]["Status"];
+        revision: import("#api").components["schemas"]["Revision"];
+        currency: import("#api").components["schemas"]["Currency"];
+        customer?: import("#api").components["schemas"]["Customer"];
+        shippingAddress?: import("#api").components["schemas"]["Address"];
+        items: import("#api").components["schemas"]["Item"][];
+        subtotal: import("#api").components["schemas"]["Amount"];
+        shipping?: import("#api").components["schemas"]["Amount"];
+        tax?: import("#api").components["schemas"]["Amount"];
+        discount?: import("#api").components["schemas"]["Amount"];
+        total: import("#api").components["schemas"]["Amount"];
+        note?: string;
+        metadata?: {
+            [key: string]: string;
+        };
+        cancelReason?: string;
+        billingAddress?: import("#api").components["schemas"]["Address"];
+        includedTax?: import("#api").components["schemas"]["Amount"];
+        placedAt?: string;
+        shipments?: import("#api").components["schemas"]["Shipment"][];
+        returns?: import("#api").components["schemas"]["Return"][];
+        shippingTaxRate?: import("#api").components["schemas"]["Rate"];
+        calculateTax?: string;
+        payments?: import("#api").components["schemas"]["Payment"][];
+        paid?: import("#api").components["schemas"]["Amount"];
+        balance?: import("#api").components["schemas"]["Amount"];
+        reversals?: import("#api").components["schemas"]["Reversal"][];
+        erasedAt?: string;
+        createdAt: string;
+        updatedAt: string;
+    }>;
+    /**
      * Takes any step by its name in the API, such as "confirm" or "payments/1/reverse".
      * @param {string} name
      * @param {Reviewed | string} order
@@ -109,6 +152,7 @@ export class Onceward {
         shipments?: import("#api").components["schemas"]["Shipment"][];
         returns?: import("#api").components["schemas"]["Return"][];
         shippingTaxRate?: import("#api").components["schemas"]["Rate"];
+        calculateTax?: string;
         payments?: import("#api").components["schemas"]["Payment"][];
         paid?: import("#api").components["schemas"]["Amount"];
         balance?: import("#api").components["schemas"]["Amount"];
@@ -146,6 +190,7 @@ export class Onceward {
         shipments?: import("#api").components["schemas"]["Shipment"][];
         returns?: import("#api").components["schemas"]["Return"][];
         shippingTaxRate?: import("#api").components["schemas"]["Rate"];
+        calculateTax?: string;
         payments?: import("#api").components["schemas"]["Payment"][];
         paid?: import("#api").components["schemas"]["Amount"];
         balance?: import("#api").components["schemas"]["Amount"];
@@ -183,6 +228,7 @@ export class Onceward {
         shipments?: import("#api").components["schemas"]["Shipment"][];
         returns?: import("#api").components["schemas"]["Return"][];
         shippingTaxRate?: import("#api").components["schemas"]["Rate"];
+        calculateTax?: string;
         payments?: import("#api").components["schemas"]["Payment"][];
         paid?: import("#api").components["schemas"]["Amount"];
         balance?: import("#api").components["schemas"]["Amount"];
@@ -221,6 +267,7 @@ export class Onceward {
         shipments?: import("#api").components["schemas"]["Shipment"][];
         returns?: import("#api").components["schemas"]["Return"][];
         shippingTaxRate?: import("#api").components["schemas"]["Rate"];
+        calculateTax?: string;
         payments?: import("#api").components["schemas"]["Payment"][];
         paid?: import("#api").components["schemas"]["Amount"];
         balance?: import("#api").components["schemas"]["Amount"];
@@ -270,6 +317,7 @@ export class Onceward {
         gross: import("#api").components["schemas"]["Amount"];
         paid: import("#api").components["schemas"]["Amount"];
         reference?: string;
+        method?: string;
     }, void, unknown>;
     /**
      * Returns one page of the ledger, with its `nextCursor`.
@@ -387,6 +435,13 @@ export type BareDecision<Name extends keyof Schemas> = (order: Reviewed, body?: 
  */
 export type Fact<Name extends keyof Schemas> = (order: Reviewed | string, body: Members<Name>, options?: WriteOptions) => Promise<Order>;
 export type Correction<Name extends keyof Schemas> = (order: Reviewed, number: number, body?: Members<Name>, options?: WriteOptions) => Promise<Order>;
+export type Listed<Path extends string, Name extends keyof Schemas> = {
+    step: Path;
+} & Omit<Schemas[Name], "requestId" | "expectedRevision" | "expectedUpdatedAt">;
+/**
+ * One step of a list, with the members that its own method takes.
+ */
+export type Step = Listed<"edit", "OrderEdit"> | Listed<"confirm" | "fulfill" | "reopen", "Step"> | Listed<"cancel", "Cancellation"> | Listed<"amend", "Amendment"> | Listed<"adjust", "Adjustment"> | Listed<"ship", "NewShipment"> | Listed<"return", "NewReturn"> | Listed<"pay" | "repay", "NewPayment"> | Listed<`shipments/${number}/amend`, "ShipmentAmendment"> | Listed<`${"shipments" | "returns" | "payments"}/${number}/reverse`, "NewReversal">;
 export type Query<Name extends keyof Operations> = NonNullable<Operations[Name]["parameters"]["query"]> & Options;
 import { OutcomeUnknown } from "./errors.js";
 import { Refused } from "./errors.js";

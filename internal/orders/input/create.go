@@ -1,15 +1,16 @@
 package input
 
 import (
+	"slices"
 	"unicode"
 
 	"onceward/internal/jsondoc"
 	"onceward/internal/orders"
 )
 
-var newOrderMembers = append([]string{"id", "status"}, contentMembers...)
+var newOrderMembers = slices.Concat([]string{"id", "status"}, contentMembers, []string{"steps"})
 
-// NewOrder reads the body of a create.
+// NewOrder reads the body of a create, but for its steps.
 func NewOrder(members jsondoc.Members) (orders.NewOrder, error) {
 	var r reader
 	var n orders.NewOrder

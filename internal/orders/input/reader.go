@@ -187,3 +187,8 @@ func (r *reader) flag(v jsondoc.Value) bool {
 	}
 	return v.Kind() == jsondoc.True
 }
+
+// Only refuses every member but the known ones.
+func Only(members jsondoc.Members, known ...string) fault.Faults {
+	return readUndated(Request{Members: members}, known...).Faults
+}

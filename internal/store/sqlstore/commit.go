@@ -61,7 +61,7 @@ func (s *Store) Commit(ctx context.Context, record idempotency.Record, change st
 	}
 
 	for {
-		err := s.commits.do(ctx, c, len(change.Body())*len(change.Revisions))
+		err := s.commits.do(ctx, c, change.Size())
 		if err == nil && c.outcome == ownerLocked {
 			err = ErrLocked
 		}
@@ -86,6 +86,7 @@ func (c *commit) prepare(h hasher) (err error) {
 		return nil
 	}
 	c.derived = h.derive(c.owner(), c.change.Before, c.change.After)
+	c.derived.former = h.formerIn(c.owner(), &c.change)
 	c.summary, err = c.change.After.EncodeSummary()
 	return err
 }

@@ -9,6 +9,7 @@ import (
 	"onceward/internal/ledger"
 	"onceward/internal/orders"
 	"onceward/internal/search"
+	"onceward/internal/store"
 )
 
 // These tables follow from the revisions. Each commit keeps them current, and
@@ -124,9 +125,6 @@ func (h hasher) derive(owner string, before, after *orders.Order) derived {
 		d.sign, d.paid, d.balance = int64(after.Balance.Sign()), after.Paid.String(), after.Balance.String()
 	}
 	d.customer, d.email = h.identify(owner, &after.Customer)
-	if before != nil {
-		d.former = h.replaced(owner, &before.Customer, &after.Customer)
-	}
 
 	oldTexts, newTexts := search.TextsOf(before), search.TextsOf(after)
 	if newTexts.Equal(oldTexts) {
@@ -145,6 +143,19 @@ func (h hasher) derive(owner string, before, after *orders.Order) derived {
 
 func (h hasher) identify(owner string, c *orders.Customer) (customer, email []byte) {
 	return h.customer(owner, search.CustomerID(c.ID)), h.email(owner, search.Email(c.Email))
+}
+
+// formerIn returns the digests that each of a change's revisions replaces.
+func (h hasher) formerIn(owner string, change *store.Change) (former [][]byte) {
+	last := &change.Revisions[0].Customer
+	if change.Before != nil {
+		last = &change.Before.Customer
+	}
+	for i := range change.Revisions {
+		next := &change.Revisions[i].Customer
+		former, last = append(former, h.replaced(owner, last, next)...), next
+	}
+	return former
 }
 
 // replaced returns the digests of the ID and the e-mail address that a customer no longer has.

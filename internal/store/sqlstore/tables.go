@@ -37,14 +37,14 @@ var revisions = &Table{
 	Name: "onceward_revisions",
 	Columns: []string{
 		"owner", "position", "order_id", "revision", "event_id", "type", "status", "at", "occurred_at", "actor", "idempotency_key", "correlation_id",
-		// A request that makes two revisions is recorded in the second. The first has these empty.
+		// A request that makes several revisions is recorded in the last. The others have these empty.
 		"fingerprint", "method", "path", "answer_status", "location", "requested_at", "summary",
 		"document", // NULL if format 1 had not kept it.
 	},
 	Key: []string{"owner", "position"},
 }
 
-// revisionRow takes a nil request and summary for the first of two revisions.
+// revisionRow takes a nil request and summary for all but the last of a request's revisions.
 func revisionRow(owner string, e *store.Event, request *idempotency.Record, summary []byte) Row {
 	occurredAt := ""
 	if e.OccurredAt != nil {
