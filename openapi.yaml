@@ -111,7 +111,7 @@ paths:
       operationId: listOrders
       summary: List orders
       description: |
-        Newest first: by the order's date if `from` or `to` is given, and otherwise by order of commit. Filters
+        Without `sort`, newest first: by the order's date if `from`, `to` or `balance` is given, and otherwise by order of commit. Filters
         combine, and an order is found as soon as its write is answered. Paging never repeats an order, nor skips
         one that existed when it began and still matches, unless its date is edited meanwhile in a list by date.
         An empty parameter is the same as none, but an empty `email` or `customerId` is 422.
@@ -125,6 +125,8 @@ paths:
         - $ref: "#/components/parameters/Words"
         - $ref: "#/components/parameters/Email"
         - $ref: "#/components/parameters/Former"
+        - $ref: "#/components/parameters/Balance"
+        - $ref: "#/components/parameters/Sort"
         - $ref: "#/components/parameters/From"
         - $ref: "#/components/parameters/To"
         - $ref: "#/components/parameters/Zone"
@@ -162,6 +164,8 @@ paths:
         - $ref: "#/components/parameters/Words"
         - $ref: "#/components/parameters/Email"
         - $ref: "#/components/parameters/Former"
+        - $ref: "#/components/parameters/Balance"
+        - $ref: "#/components/parameters/Sort"
         - $ref: "#/components/parameters/From"
         - $ref: "#/components/parameters/To"
         - $ref: "#/components/parameters/Zone"
@@ -196,6 +200,8 @@ paths:
         - $ref: "#/components/parameters/Words"
         - $ref: "#/components/parameters/Email"
         - $ref: "#/components/parameters/Former"
+        - $ref: "#/components/parameters/Balance"
+        - $ref: "#/components/parameters/Sort"
         - $ref: "#/components/parameters/From"
         - $ref: "#/components/parameters/To"
         - $ref: "#/components/parameters/Zone"
@@ -866,6 +872,7 @@ paths:
         - $ref: "#/components/parameters/To"
         - $ref: "#/components/parameters/Zone"
         - $ref: "#/components/parameters/AsOf"
+        - $ref: "#/components/parameters/Since"
         - $ref: "#/components/parameters/OfOrder"
         - $ref: "#/components/parameters/Limit"
         - $ref: "#/components/parameters/Cursor"
@@ -889,12 +896,13 @@ paths:
       tags: [ledger]
       operationId: getTotals
       summary: Add the ledger up
-      description: One total for each currency, country and rate that has an entry. Sums are exact at any size. It has 25 seconds.
+      description: One total for each currency, country and rate that has an entry. Sums are exact at any size. It has 25 seconds. Too many totals to hold at once are 422.
       parameters:
         - $ref: "#/components/parameters/From"
         - $ref: "#/components/parameters/To"
         - $ref: "#/components/parameters/Zone"
         - $ref: "#/components/parameters/AsOf"
+        - $ref: "#/components/parameters/Since"
         - $ref: "#/components/parameters/OfOrder"
         - name: by
           in: query
@@ -922,12 +930,13 @@ paths:
       summary: Export the ledger as CSV
       description: |
         The columns are `at`, `recordedAt`, `type`, `orderId`, `revision`, `currency`, `country`, `taxRate`, `net`, `tax`,
-        `gross`, `paid` and `reference`. The file has the form of the orders' CSV, and shows the ledger at one moment.
+        `gross`, `paid`, `reference` and `method`. The file has the form of the orders' CSV, and shows the ledger at one moment.
       parameters:
         - $ref: "#/components/parameters/From"
         - $ref: "#/components/parameters/To"
         - $ref: "#/components/parameters/Zone"
         - $ref: "#/components/parameters/AsOf"
+        - $ref: "#/components/parameters/Since"
         - $ref: "#/components/parameters/OfOrder"
         - $ref: "#/components/parameters/CorrelationID"
       responses:
@@ -956,6 +965,7 @@ paths:
         - $ref: "#/components/parameters/To"
         - $ref: "#/components/parameters/Zone"
         - $ref: "#/components/parameters/AsOf"
+        - $ref: "#/components/parameters/Since"
         - $ref: "#/components/parameters/OfOrder"
         - $ref: "#/components/parameters/CorrelationID"
       responses:
@@ -1219,9 +1229,9 @@ components:
       in: query
       description: |
         `orders`, the default, has the columns `id`, `status`, `revision`, `date`, `currency`, `customerId`,
-        `customerName`, `customerEmail`, `country`, `subtotal`, `shipping`, `tax`, `includedTax`, `discount`, `total`
-        and `refunded`. `lines` has `id`, `status`, `date`, `currency`, `line`, `sku`, `name`, `quantity`,
-        `unitPrice`, `total`, `tax`, `discount`, `shipped` and `returned`.
+        `customerName`, `customerEmail`, `country`, `subtotal`, `shipping`, `tax`, `includedTax`, `discount`, `total`,
+        `refunded`, `paid`, `balance` and `salesCountry`. `lines` has `id`, `status`, `date`, `currency`, `line`, `sku`, `name`, `quantity`,
+        `unitPrice`, `total`, `tax`, `discount`, `shipped`, `returned`, `unit`, `taxRate` and `includedTax`.
       schema: {type: string, pattern: "^(orders|lines)?$"}
     Words:
       name: q
@@ -1230,6 +1240,7 @@ components:
         Orders that hold every word of this in their `id`, `customer`, addresses, SKUs, `metadata` values, tracking
         numbers or references. Only whole words match, and there are no operators. Letter case, accents, apostrophes and
         leading zeros do not matter, nor does the spacing of a whole ID, phone number, postcode or tracking number.
+        Eight digits or more, with no letters, also find a phone number that ends in the same eight.
       schema: {type: string, maxLength: 200}
     CustomerID:
       name: customerId
@@ -1266,6 +1277,21 @@ components:
       in: query
       description: Only the entries recorded up to this time, or the end of this day, inclusive. Commits under way can still land before a time in the last two minutes.
       schema: {type: string}
+    Since:
+      name: since
+      in: query
+      description: Only the entries that `asOf` would leave out, which were recorded after this time or this day.
+      schema: {type: string}
+    Balance:
+      name: balance
+      in: query
+      description: With `positive`, the orders whose customer owes. With `zero`, nobody does. With `negative`, the shop does. A draft that has had no payment is in none of them.
+      schema: {type: string, pattern: "^(positive|zero|negative)?$"}
+    Sort:
+      name: sort
+      in: query
+      description: "`oldest` goes by the order's date, and then in the order of creation. `newest` is the reverse. A cursor works only in the sort that it came from."
+      schema: {type: string, pattern: "^(oldest|newest)?$"}
     OfOrder:
       name: orderId
       in: query
@@ -1903,8 +1929,8 @@ components:
         `total` is `subtotal` + `shipping` + `tax` - `discount`. `includedTax` is tax that the prices already
         contain, and is never added. Totals are below 10^15. Absent members are left out. A stored order is never recomputed.
 
-        Once it has had a payment it has `paid`, their sum, and `balance`, which is positive if the customer owes it: a
-        draft's `total`, or any other order's sales, less `paid`.
+        Every order but a draft that has had no payment has `paid`, the sum of its payments, and `balance`, which is positive if the
+        customer owes it: a draft's `total`, or any other order's sales, less `paid`. A revision or a replay from before storage format 4 may lack both.
       required: [id, status, revision, currency, items, subtotal, total, createdAt, updatedAt]
       properties:
         id: {$ref: "#/components/schemas/OrderID"}
@@ -2130,6 +2156,8 @@ components:
         currency: {$ref: "#/components/schemas/Currency"}
         customer: {$ref: "#/components/schemas/Customer"}
         total: {$ref: "#/components/schemas/Amount"}
+        paid: {$ref: "#/components/schemas/Amount"}
+        balance: {$ref: "#/components/schemas/Amount"}
         itemCount: {type: integer, description: The number of lines.}
         placedAt: {type: string, format: date-time}
         order: {$ref: "#/components/schemas/Order"}

@@ -332,8 +332,8 @@ type Event struct {
 	// Order `total` is `subtotal` + `shipping` + `tax` - `discount`. `includedTax` is tax that the prices already
 	// contain, and is never added. Totals are below 10^15. Absent members are left out. A stored order is never recomputed.
 	//
-	// Once it has had a payment it has `paid`, their sum, and `balance`, which is positive if the customer owes it: a
-	// draft's `total`, or any other order's sales, less `paid`.
+	// Every order but a draft that has had no payment has `paid`, the sum of its payments, and `balance`, which is positive if the
+	// customer owes it: a draft's `total`, or any other order's sales, less `paid`. A revision or a replay from before storage format 4 may lack both.
 	//
 	//
 	// Examples: {"createdAt":"2026-03-02T09:30:00.000000Z","currency":"GBP","id":"SHOP-1041","items":[{"quantity":2,"sku":"MUG-01","total":"13.00","unitPrice":"6.50"}],"revision":1,"status":"draft","subtotal":"13.00","total":"13.00","updatedAt":"2026-03-02T09:30:00.000000Z"}
@@ -682,8 +682,8 @@ type OptionalRevision = int64
 // Order `total` is `subtotal` + `shipping` + `tax` - `discount`. `includedTax` is tax that the prices already
 // contain, and is never added. Totals are below 10^15. Absent members are left out. A stored order is never recomputed.
 //
-// Once it has had a payment it has `paid`, their sum, and `balance`, which is positive if the customer owes it: a
-// draft's `total`, or any other order's sales, less `paid`.
+// Every order but a draft that has had no payment has `paid`, the sum of its payments, and `balance`, which is positive if the
+// customer owes it: a draft's `total`, or any other order's sales, less `paid`. A revision or a replay from before storage format 4 may lack both.
 //
 // Examples: {"createdAt":"2026-03-02T09:30:00.000000Z","currency":"GBP","id":"SHOP-1041","items":[{"quantity":2,"sku":"MUG-01","total":"13.00","unitPrice":"6.50"}],"revision":1,"status":"draft","subtotal":"13.00","total":"13.00","updatedAt":"2026-03-02T09:30:00.000000Z"}
 type Order struct {
@@ -772,8 +772,8 @@ type OrderAnswer struct {
 	// Order `total` is `subtotal` + `shipping` + `tax` - `discount`. `includedTax` is tax that the prices already
 	// contain, and is never added. Totals are below 10^15. Absent members are left out. A stored order is never recomputed.
 	//
-	// Once it has had a payment it has `paid`, their sum, and `balance`, which is positive if the customer owes it: a
-	// draft's `total`, or any other order's sales, less `paid`.
+	// Every order but a draft that has had no payment has `paid`, the sum of its payments, and `balance`, which is positive if the
+	// customer owes it: a draft's `total`, or any other order's sales, less `paid`. A revision or a replay from before storage format 4 may lack both.
 	//
 	//
 	// Examples: {"createdAt":"2026-03-02T09:30:00.000000Z","currency":"GBP","id":"SHOP-1041","items":[{"quantity":2,"sku":"MUG-01","total":"13.00","unitPrice":"6.50"}],"revision":1,"status":"draft","subtotal":"13.00","total":"13.00","updatedAt":"2026-03-02T09:30:00.000000Z"}
@@ -871,6 +871,10 @@ type OrderPage struct {
 
 // OrderSummary defines model for OrderSummary.
 type OrderSummary struct {
+	// Balance An exact decimal with the currency's digits; a unit price keeps more if it needs them.
+	//
+	// Examples: 13.00
+	Balance   *Amount   `json:"balance,omitempty"`
 	CreatedAt time.Time `json:"createdAt"`
 
 	// Currency An ISO 4217 code. Any letter case in, upper case out. A create with `placedAt` may use a retired one.
@@ -886,12 +890,17 @@ type OrderSummary struct {
 	// Order `total` is `subtotal` + `shipping` + `tax` - `discount`. `includedTax` is tax that the prices already
 	// contain, and is never added. Totals are below 10^15. Absent members are left out. A stored order is never recomputed.
 	//
-	// Once it has had a payment it has `paid`, their sum, and `balance`, which is positive if the customer owes it: a
-	// draft's `total`, or any other order's sales, less `paid`.
+	// Every order but a draft that has had no payment has `paid`, the sum of its payments, and `balance`, which is positive if the
+	// customer owes it: a draft's `total`, or any other order's sales, less `paid`. A revision or a replay from before storage format 4 may lack both.
 	//
 	//
 	// Examples: {"createdAt":"2026-03-02T09:30:00.000000Z","currency":"GBP","id":"SHOP-1041","items":[{"quantity":2,"sku":"MUG-01","total":"13.00","unitPrice":"6.50"}],"revision":1,"status":"draft","subtotal":"13.00","total":"13.00","updatedAt":"2026-03-02T09:30:00.000000Z"}
-	Order    *Order     `json:"order,omitempty"`
+	Order *Order `json:"order,omitempty"`
+
+	// Paid An exact decimal with the currency's digits; a unit price keeps more if it needs them.
+	//
+	// Examples: 13.00
+	Paid     *Amount    `json:"paid,omitempty"`
 	PlacedAt *time.Time `json:"placedAt,omitempty"`
 
 	// Revision 1 at creation, and one more for each change. After a restore it skips far ahead, so keep it in 64 bits. Send back the one that you were given; never compute one.
@@ -942,8 +951,8 @@ type Problem struct {
 	// Order `total` is `subtotal` + `shipping` + `tax` - `discount`. `includedTax` is tax that the prices already
 	// contain, and is never added. Totals are below 10^15. Absent members are left out. A stored order is never recomputed.
 	//
-	// Once it has had a payment it has `paid`, their sum, and `balance`, which is positive if the customer owes it: a
-	// draft's `total`, or any other order's sales, less `paid`.
+	// Every order but a draft that has had no payment has `paid`, the sum of its payments, and `balance`, which is positive if the
+	// customer owes it: a draft's `total`, or any other order's sales, less `paid`. A revision or a replay from before storage format 4 may lack both.
 	//
 	//
 	// Examples: {"createdAt":"2026-03-02T09:30:00.000000Z","currency":"GBP","id":"SHOP-1041","items":[{"quantity":2,"sku":"MUG-01","total":"13.00","unitPrice":"6.50"}],"revision":1,"status":"draft","subtotal":"13.00","total":"13.00","updatedAt":"2026-03-02T09:30:00.000000Z"}
@@ -1106,8 +1115,8 @@ type StepAnswer struct {
 	// Order `total` is `subtotal` + `shipping` + `tax` - `discount`. `includedTax` is tax that the prices already
 	// contain, and is never added. Totals are below 10^15. Absent members are left out. A stored order is never recomputed.
 	//
-	// Once it has had a payment it has `paid`, their sum, and `balance`, which is positive if the customer owes it: a
-	// draft's `total`, or any other order's sales, less `paid`.
+	// Every order but a draft that has had no payment has `paid`, the sum of its payments, and `balance`, which is positive if the
+	// customer owes it: a draft's `total`, or any other order's sales, less `paid`. A revision or a replay from before storage format 4 may lack both.
 	//
 	//
 	// Examples: {"createdAt":"2026-03-02T09:30:00.000000Z","currency":"GBP","id":"SHOP-1041","items":[{"quantity":2,"sku":"MUG-01","total":"13.00","unitPrice":"6.50"}],"revision":1,"status":"draft","subtotal":"13.00","total":"13.00","updatedAt":"2026-03-02T09:30:00.000000Z"}
@@ -1116,8 +1125,8 @@ type StepAnswer struct {
 	// Preview `total` is `subtotal` + `shipping` + `tax` - `discount`. `includedTax` is tax that the prices already
 	// contain, and is never added. Totals are below 10^15. Absent members are left out. A stored order is never recomputed.
 	//
-	// Once it has had a payment it has `paid`, their sum, and `balance`, which is positive if the customer owes it: a
-	// draft's `total`, or any other order's sales, less `paid`.
+	// Every order but a draft that has had no payment has `paid`, the sum of its payments, and `balance`, which is positive if the
+	// customer owes it: a draft's `total`, or any other order's sales, less `paid`. A revision or a replay from before storage format 4 may lack both.
 	//
 	//
 	// Examples: {"createdAt":"2026-03-02T09:30:00.000000Z","currency":"GBP","id":"SHOP-1041","items":[{"quantity":2,"sku":"MUG-01","total":"13.00","unitPrice":"6.50"}],"revision":1,"status":"draft","subtotal":"13.00","total":"13.00","updatedAt":"2026-03-02T09:30:00.000000Z"}
@@ -1204,6 +1213,9 @@ type Webhook struct {
 // AsOf defines model for AsOf.
 type AsOf = string
 
+// Balance defines model for Balance.
+type Balance = string
+
 // CorrelationID defines model for CorrelationID.
 type CorrelationID = string
 
@@ -1245,6 +1257,12 @@ type Preview = bool
 
 // Rows defines model for Rows.
 type Rows = string
+
+// Since defines model for Since.
+type Since = string
+
+// Sort defines model for Sort.
+type Sort = string
 
 // To defines model for To.
 type To = string
@@ -1327,6 +1345,9 @@ type ListEntriesParams struct {
 	// AsOf Only the entries recorded up to this time, or the end of this day, inclusive. Commits under way can still land before a time in the last two minutes.
 	AsOf *AsOf `form:"asOf,omitempty" json:"asOf,omitempty"`
 
+	// Since Only the entries that `asOf` would leave out, which were recorded after this time or this day.
+	Since *Since `form:"since,omitempty" json:"since,omitempty"`
+
 	// OrderID Only this order's.
 	OrderID *OfOrder `form:"orderId,omitempty" json:"orderId,omitempty"`
 	Limit   *Limit   `form:"limit,omitempty" json:"limit,omitempty"`
@@ -1352,6 +1373,9 @@ type ExportLedgerParams struct {
 	// AsOf Only the entries recorded up to this time, or the end of this day, inclusive. Commits under way can still land before a time in the last two minutes.
 	AsOf *AsOf `form:"asOf,omitempty" json:"asOf,omitempty"`
 
+	// Since Only the entries that `asOf` would leave out, which were recorded after this time or this day.
+	Since *Since `form:"since,omitempty" json:"since,omitempty"`
+
 	// OrderID Only this order's.
 	OrderID *OfOrder `form:"orderId,omitempty" json:"orderId,omitempty"`
 
@@ -1373,6 +1397,9 @@ type ExportLedgerAsXLSXParams struct {
 	// AsOf Only the entries recorded up to this time, or the end of this day, inclusive. Commits under way can still land before a time in the last two minutes.
 	AsOf *AsOf `form:"asOf,omitempty" json:"asOf,omitempty"`
 
+	// Since Only the entries that `asOf` would leave out, which were recorded after this time or this day.
+	Since *Since `form:"since,omitempty" json:"since,omitempty"`
+
 	// OrderID Only this order's.
 	OrderID *OfOrder `form:"orderId,omitempty" json:"orderId,omitempty"`
 
@@ -1393,6 +1420,9 @@ type GetTotalsParams struct {
 
 	// AsOf Only the entries recorded up to this time, or the end of this day, inclusive. Commits under way can still land before a time in the last two minutes.
 	AsOf *AsOf `form:"asOf,omitempty" json:"asOf,omitempty"`
+
+	// Since Only the entries that `asOf` would leave out, which were recorded after this time or this day.
+	Since *Since `form:"since,omitempty" json:"since,omitempty"`
 
 	// OrderID Only this order's.
 	OrderID *OfOrder `form:"orderId,omitempty" json:"orderId,omitempty"`
@@ -1424,6 +1454,7 @@ type ListOrdersParams struct {
 	// Q Orders that hold every word of this in their `id`, `customer`, addresses, SKUs, `metadata` values, tracking
 	// numbers or references. Only whole words match, and there are no operators. Letter case, accents, apostrophes and
 	// leading zeros do not matter, nor does the spacing of a whole ID, phone number, postcode or tracking number.
+	// Eight digits or more, with no letters, also find a phone number that ends in the same eight.
 	Q *Words `form:"q,omitempty" json:"q,omitempty"`
 
 	// Email Orders whose `customer.email` is this, whole. It is compared like `customerId`, and in any letter case.
@@ -1431,6 +1462,12 @@ type ListOrdersParams struct {
 
 	// Former With `true`, `email` and `customerId` also match an earlier revision that has not been erased. It needs one of them.
 	Former *Former `form:"former,omitempty" json:"former,omitempty"`
+
+	// Balance With `positive`, the orders whose customer owes. With `zero`, nobody does. With `negative`, the shop does. A draft that has had no payment is in none of them.
+	Balance *Balance `form:"balance,omitempty" json:"balance,omitempty"`
+
+	// Sort `oldest` goes by the order's date, and then in the order of creation. `newest` is the reverse. A cursor works only in the sort that it came from.
+	Sort *Sort `form:"sort,omitempty" json:"sort,omitempty"`
 
 	// From From this day or time on. An order's date is its `placedAt`, or else its `createdAt`. An entry's is its `at`.
 	From *From `form:"from,omitempty" json:"from,omitempty"`
@@ -1470,9 +1507,9 @@ type CreateOrderParams struct {
 // ExportOrdersParams defines parameters for ExportOrders.
 type ExportOrdersParams struct {
 	// Rows `orders`, the default, has the columns `id`, `status`, `revision`, `date`, `currency`, `customerId`,
-	// `customerName`, `customerEmail`, `country`, `subtotal`, `shipping`, `tax`, `includedTax`, `discount`, `total`
-	// and `refunded`. `lines` has `id`, `status`, `date`, `currency`, `line`, `sku`, `name`, `quantity`,
-	// `unitPrice`, `total`, `tax`, `discount`, `shipped` and `returned`.
+	// `customerName`, `customerEmail`, `country`, `subtotal`, `shipping`, `tax`, `includedTax`, `discount`, `total`,
+	// `refunded`, `paid`, `balance` and `salesCountry`. `lines` has `id`, `status`, `date`, `currency`, `line`, `sku`, `name`, `quantity`,
+	// `unitPrice`, `total`, `tax`, `discount`, `shipped`, `returned`, `unit`, `taxRate` and `includedTax`.
 	Rows   *Rows   `form:"rows,omitempty" json:"rows,omitempty"`
 	Status *Status `form:"status,omitempty" json:"status,omitempty"`
 
@@ -1482,6 +1519,7 @@ type ExportOrdersParams struct {
 	// Q Orders that hold every word of this in their `id`, `customer`, addresses, SKUs, `metadata` values, tracking
 	// numbers or references. Only whole words match, and there are no operators. Letter case, accents, apostrophes and
 	// leading zeros do not matter, nor does the spacing of a whole ID, phone number, postcode or tracking number.
+	// Eight digits or more, with no letters, also find a phone number that ends in the same eight.
 	Q *Words `form:"q,omitempty" json:"q,omitempty"`
 
 	// Email Orders whose `customer.email` is this, whole. It is compared like `customerId`, and in any letter case.
@@ -1489,6 +1527,12 @@ type ExportOrdersParams struct {
 
 	// Former With `true`, `email` and `customerId` also match an earlier revision that has not been erased. It needs one of them.
 	Former *Former `form:"former,omitempty" json:"former,omitempty"`
+
+	// Balance With `positive`, the orders whose customer owes. With `zero`, nobody does. With `negative`, the shop does. A draft that has had no payment is in none of them.
+	Balance *Balance `form:"balance,omitempty" json:"balance,omitempty"`
+
+	// Sort `oldest` goes by the order's date, and then in the order of creation. `newest` is the reverse. A cursor works only in the sort that it came from.
+	Sort *Sort `form:"sort,omitempty" json:"sort,omitempty"`
 
 	// From From this day or time on. An order's date is its `placedAt`, or else its `createdAt`. An entry's is its `at`.
 	From *From `form:"from,omitempty" json:"from,omitempty"`
@@ -1506,9 +1550,9 @@ type ExportOrdersParams struct {
 // ExportOrdersAsXLSXParams defines parameters for ExportOrdersAsXLSX.
 type ExportOrdersAsXLSXParams struct {
 	// Rows `orders`, the default, has the columns `id`, `status`, `revision`, `date`, `currency`, `customerId`,
-	// `customerName`, `customerEmail`, `country`, `subtotal`, `shipping`, `tax`, `includedTax`, `discount`, `total`
-	// and `refunded`. `lines` has `id`, `status`, `date`, `currency`, `line`, `sku`, `name`, `quantity`,
-	// `unitPrice`, `total`, `tax`, `discount`, `shipped` and `returned`.
+	// `customerName`, `customerEmail`, `country`, `subtotal`, `shipping`, `tax`, `includedTax`, `discount`, `total`,
+	// `refunded`, `paid`, `balance` and `salesCountry`. `lines` has `id`, `status`, `date`, `currency`, `line`, `sku`, `name`, `quantity`,
+	// `unitPrice`, `total`, `tax`, `discount`, `shipped`, `returned`, `unit`, `taxRate` and `includedTax`.
 	Rows   *Rows   `form:"rows,omitempty" json:"rows,omitempty"`
 	Status *Status `form:"status,omitempty" json:"status,omitempty"`
 
@@ -1518,6 +1562,7 @@ type ExportOrdersAsXLSXParams struct {
 	// Q Orders that hold every word of this in their `id`, `customer`, addresses, SKUs, `metadata` values, tracking
 	// numbers or references. Only whole words match, and there are no operators. Letter case, accents, apostrophes and
 	// leading zeros do not matter, nor does the spacing of a whole ID, phone number, postcode or tracking number.
+	// Eight digits or more, with no letters, also find a phone number that ends in the same eight.
 	Q *Words `form:"q,omitempty" json:"q,omitempty"`
 
 	// Email Orders whose `customer.email` is this, whole. It is compared like `customerId`, and in any letter case.
@@ -1525,6 +1570,12 @@ type ExportOrdersAsXLSXParams struct {
 
 	// Former With `true`, `email` and `customerId` also match an earlier revision that has not been erased. It needs one of them.
 	Former *Former `form:"former,omitempty" json:"former,omitempty"`
+
+	// Balance With `positive`, the orders whose customer owes. With `zero`, nobody does. With `negative`, the shop does. A draft that has had no payment is in none of them.
+	Balance *Balance `form:"balance,omitempty" json:"balance,omitempty"`
+
+	// Sort `oldest` goes by the order's date, and then in the order of creation. `newest` is the reverse. A cursor works only in the sort that it came from.
+	Sort *Sort `form:"sort,omitempty" json:"sort,omitempty"`
 
 	// From From this day or time on. An order's date is its `placedAt`, or else its `createdAt`. An entry's is its `at`.
 	From *From `form:"from,omitempty" json:"from,omitempty"`

@@ -13,7 +13,7 @@ export interface paths {
         };
         /**
          * List orders
-         * @description Newest first: by the order's date if `from` or `to` is given, and otherwise by order of commit. Filters
+         * @description Without `sort`, newest first: by the order's date if `from`, `to` or `balance` is given, and otherwise by order of commit. Filters
          *     combine, and an order is found as soon as its write is answered. Paging never repeats an order, nor skips
          *     one that existed when it began and still matches, unless its date is edited meanwhile in a list by date.
          *     An empty parameter is the same as none, but an empty `email` or `customerId` is 422.
@@ -489,7 +489,7 @@ export interface paths {
         };
         /**
          * Add the ledger up
-         * @description One total for each currency, country and rate that has an entry. Sums are exact at any size. It has 25 seconds.
+         * @description One total for each currency, country and rate that has an entry. Sums are exact at any size. It has 25 seconds. Too many totals to hold at once are 422.
          */
         get: operations["getTotals"];
         put?: never;
@@ -510,7 +510,7 @@ export interface paths {
         /**
          * Export the ledger as CSV
          * @description The columns are `at`, `recordedAt`, `type`, `orderId`, `revision`, `currency`, `country`, `taxRate`, `net`, `tax`,
-         *     `gross`, `paid` and `reference`. The file has the form of the orders' CSV, and shows the ledger at one moment.
+         *     `gross`, `paid`, `reference` and `method`. The file has the form of the orders' CSV, and shows the ledger at one moment.
          */
         get: operations["exportLedger"];
         put?: never;
@@ -1041,8 +1041,8 @@ export interface components {
          * @description `total` is `subtotal` + `shipping` + `tax` - `discount`. `includedTax` is tax that the prices already
          *     contain, and is never added. Totals are below 10^15. Absent members are left out. A stored order is never recomputed.
          *
-         *     Once it has had a payment it has `paid`, their sum, and `balance`, which is positive if the customer owes it: a
-         *     draft's `total`, or any other order's sales, less `paid`.
+         *     Every order but a draft that has had no payment has `paid`, the sum of its payments, and `balance`, which is positive if the
+         *     customer owes it: a draft's `total`, or any other order's sales, less `paid`. A revision or a replay from before storage format 4 may lack both.
          * @example {
          *       "id": "SHOP-1041",
          *       "status": "draft",
@@ -1260,6 +1260,8 @@ export interface components {
             currency: components["schemas"]["Currency"];
             customer?: components["schemas"]["Customer"];
             total: components["schemas"]["Amount"];
+            paid?: components["schemas"]["Amount"];
+            balance?: components["schemas"]["Amount"];
             /** @description The number of lines. */
             itemCount: number;
             /** Format: date-time */
@@ -1589,15 +1591,16 @@ export interface components {
         Expand: string;
         /**
          * @description `orders`, the default, has the columns `id`, `status`, `revision`, `date`, `currency`, `customerId`,
-         *     `customerName`, `customerEmail`, `country`, `subtotal`, `shipping`, `tax`, `includedTax`, `discount`, `total`
-         *     and `refunded`. `lines` has `id`, `status`, `date`, `currency`, `line`, `sku`, `name`, `quantity`,
-         *     `unitPrice`, `total`, `tax`, `discount`, `shipped` and `returned`.
+         *     `customerName`, `customerEmail`, `country`, `subtotal`, `shipping`, `tax`, `includedTax`, `discount`, `total`,
+         *     `refunded`, `paid`, `balance` and `salesCountry`. `lines` has `id`, `status`, `date`, `currency`, `line`, `sku`, `name`, `quantity`,
+         *     `unitPrice`, `total`, `tax`, `discount`, `shipped`, `returned`, `unit`, `taxRate` and `includedTax`.
          */
         Rows: string;
         /**
          * @description Orders that hold every word of this in their `id`, `customer`, addresses, SKUs, `metadata` values, tracking
          *     numbers or references. Only whole words match, and there are no operators. Letter case, accents, apostrophes and
          *     leading zeros do not matter, nor does the spacing of a whole ID, phone number, postcode or tracking number.
+         *     Eight digits or more, with no letters, also find a phone number that ends in the same eight.
          */
         Words: string;
         /** @description Orders whose `customer.id` is this. White space at either end and invisible characters do not matter. */
@@ -1614,6 +1617,12 @@ export interface components {
         Zone: string;
         /** @description Only the entries recorded up to this time, or the end of this day, inclusive. Commits under way can still land before a time in the last two minutes. */
         AsOf: string;
+        /** @description Only the entries that `asOf` would leave out, which were recorded after this time or this day. */
+        Since: string;
+        /** @description With `positive`, the orders whose customer owes. With `zero`, nobody does. With `negative`, the shop does. A draft that has had no payment is in none of them. */
+        Balance: string;
+        /** @description `oldest` goes by the order's date, and then in the order of creation. `newest` is the reverse. A cursor works only in the sort that it came from. */
+        Sort: string;
         /** @description Only this order's. */
         OfOrder: components["schemas"]["OrderID"];
         /**
@@ -1656,12 +1665,17 @@ export interface operations {
                  * @description Orders that hold every word of this in their `id`, `customer`, addresses, SKUs, `metadata` values, tracking
                  *     numbers or references. Only whole words match, and there are no operators. Letter case, accents, apostrophes and
                  *     leading zeros do not matter, nor does the spacing of a whole ID, phone number, postcode or tracking number.
+                 *     Eight digits or more, with no letters, also find a phone number that ends in the same eight.
                  */
                 q?: components["parameters"]["Words"];
                 /** @description Orders whose `customer.email` is this, whole. It is compared like `customerId`, and in any letter case. */
                 email?: components["parameters"]["Email"];
                 /** @description With `true`, `email` and `customerId` also match an earlier revision that has not been erased. It needs one of them. */
                 former?: components["parameters"]["Former"];
+                /** @description With `positive`, the orders whose customer owes. With `zero`, nobody does. With `negative`, the shop does. A draft that has had no payment is in none of them. */
+                balance?: components["parameters"]["Balance"];
+                /** @description `oldest` goes by the order's date, and then in the order of creation. `newest` is the reverse. A cursor works only in the sort that it came from. */
+                sort?: components["parameters"]["Sort"];
                 /** @description From this day or time on. An order's date is its `placedAt`, or else its `createdAt`. An entry's is its `at`. */
                 from?: components["parameters"]["From"];
                 /** @description Up to the end of this day, or before this time. */
@@ -1742,9 +1756,9 @@ export interface operations {
             query?: {
                 /**
                  * @description `orders`, the default, has the columns `id`, `status`, `revision`, `date`, `currency`, `customerId`,
-                 *     `customerName`, `customerEmail`, `country`, `subtotal`, `shipping`, `tax`, `includedTax`, `discount`, `total`
-                 *     and `refunded`. `lines` has `id`, `status`, `date`, `currency`, `line`, `sku`, `name`, `quantity`,
-                 *     `unitPrice`, `total`, `tax`, `discount`, `shipped` and `returned`.
+                 *     `customerName`, `customerEmail`, `country`, `subtotal`, `shipping`, `tax`, `includedTax`, `discount`, `total`,
+                 *     `refunded`, `paid`, `balance` and `salesCountry`. `lines` has `id`, `status`, `date`, `currency`, `line`, `sku`, `name`, `quantity`,
+                 *     `unitPrice`, `total`, `tax`, `discount`, `shipped`, `returned`, `unit`, `taxRate` and `includedTax`.
                  */
                 rows?: components["parameters"]["Rows"];
                 status?: components["schemas"]["Status"];
@@ -1754,12 +1768,17 @@ export interface operations {
                  * @description Orders that hold every word of this in their `id`, `customer`, addresses, SKUs, `metadata` values, tracking
                  *     numbers or references. Only whole words match, and there are no operators. Letter case, accents, apostrophes and
                  *     leading zeros do not matter, nor does the spacing of a whole ID, phone number, postcode or tracking number.
+                 *     Eight digits or more, with no letters, also find a phone number that ends in the same eight.
                  */
                 q?: components["parameters"]["Words"];
                 /** @description Orders whose `customer.email` is this, whole. It is compared like `customerId`, and in any letter case. */
                 email?: components["parameters"]["Email"];
                 /** @description With `true`, `email` and `customerId` also match an earlier revision that has not been erased. It needs one of them. */
                 former?: components["parameters"]["Former"];
+                /** @description With `positive`, the orders whose customer owes. With `zero`, nobody does. With `negative`, the shop does. A draft that has had no payment is in none of them. */
+                balance?: components["parameters"]["Balance"];
+                /** @description `oldest` goes by the order's date, and then in the order of creation. `newest` is the reverse. A cursor works only in the sort that it came from. */
+                sort?: components["parameters"]["Sort"];
                 /** @description From this day or time on. An order's date is its `placedAt`, or else its `createdAt`. An entry's is its `at`. */
                 from?: components["parameters"]["From"];
                 /** @description Up to the end of this day, or before this time. */
@@ -1798,9 +1817,9 @@ export interface operations {
             query?: {
                 /**
                  * @description `orders`, the default, has the columns `id`, `status`, `revision`, `date`, `currency`, `customerId`,
-                 *     `customerName`, `customerEmail`, `country`, `subtotal`, `shipping`, `tax`, `includedTax`, `discount`, `total`
-                 *     and `refunded`. `lines` has `id`, `status`, `date`, `currency`, `line`, `sku`, `name`, `quantity`,
-                 *     `unitPrice`, `total`, `tax`, `discount`, `shipped` and `returned`.
+                 *     `customerName`, `customerEmail`, `country`, `subtotal`, `shipping`, `tax`, `includedTax`, `discount`, `total`,
+                 *     `refunded`, `paid`, `balance` and `salesCountry`. `lines` has `id`, `status`, `date`, `currency`, `line`, `sku`, `name`, `quantity`,
+                 *     `unitPrice`, `total`, `tax`, `discount`, `shipped`, `returned`, `unit`, `taxRate` and `includedTax`.
                  */
                 rows?: components["parameters"]["Rows"];
                 status?: components["schemas"]["Status"];
@@ -1810,12 +1829,17 @@ export interface operations {
                  * @description Orders that hold every word of this in their `id`, `customer`, addresses, SKUs, `metadata` values, tracking
                  *     numbers or references. Only whole words match, and there are no operators. Letter case, accents, apostrophes and
                  *     leading zeros do not matter, nor does the spacing of a whole ID, phone number, postcode or tracking number.
+                 *     Eight digits or more, with no letters, also find a phone number that ends in the same eight.
                  */
                 q?: components["parameters"]["Words"];
                 /** @description Orders whose `customer.email` is this, whole. It is compared like `customerId`, and in any letter case. */
                 email?: components["parameters"]["Email"];
                 /** @description With `true`, `email` and `customerId` also match an earlier revision that has not been erased. It needs one of them. */
                 former?: components["parameters"]["Former"];
+                /** @description With `positive`, the orders whose customer owes. With `zero`, nobody does. With `negative`, the shop does. A draft that has had no payment is in none of them. */
+                balance?: components["parameters"]["Balance"];
+                /** @description `oldest` goes by the order's date, and then in the order of creation. `newest` is the reverse. A cursor works only in the sort that it came from. */
+                sort?: components["parameters"]["Sort"];
                 /** @description From this day or time on. An order's date is its `placedAt`, or else its `createdAt`. An entry's is its `at`. */
                 from?: components["parameters"]["From"];
                 /** @description Up to the end of this day, or before this time. */
@@ -2736,6 +2760,8 @@ export interface operations {
                 tz?: components["parameters"]["Zone"];
                 /** @description Only the entries recorded up to this time, or the end of this day, inclusive. Commits under way can still land before a time in the last two minutes. */
                 asOf?: components["parameters"]["AsOf"];
+                /** @description Only the entries that `asOf` would leave out, which were recorded after this time or this day. */
+                since?: components["parameters"]["Since"];
                 /** @description Only this order's. */
                 orderId?: components["parameters"]["OfOrder"];
                 limit?: components["parameters"]["Limit"];
@@ -2779,6 +2805,8 @@ export interface operations {
                 tz?: components["parameters"]["Zone"];
                 /** @description Only the entries recorded up to this time, or the end of this day, inclusive. Commits under way can still land before a time in the last two minutes. */
                 asOf?: components["parameters"]["AsOf"];
+                /** @description Only the entries that `asOf` would leave out, which were recorded after this time or this day. */
+                since?: components["parameters"]["Since"];
                 /** @description Only this order's. */
                 orderId?: components["parameters"]["OfOrder"];
                 /** @description With `day` or `month`, each total is for one such `period` of the zone. */
@@ -2821,6 +2849,8 @@ export interface operations {
                 tz?: components["parameters"]["Zone"];
                 /** @description Only the entries recorded up to this time, or the end of this day, inclusive. Commits under way can still land before a time in the last two minutes. */
                 asOf?: components["parameters"]["AsOf"];
+                /** @description Only the entries that `asOf` would leave out, which were recorded after this time or this day. */
+                since?: components["parameters"]["Since"];
                 /** @description Only this order's. */
                 orderId?: components["parameters"]["OfOrder"];
             };
@@ -2861,6 +2891,8 @@ export interface operations {
                 tz?: components["parameters"]["Zone"];
                 /** @description Only the entries recorded up to this time, or the end of this day, inclusive. Commits under way can still land before a time in the last two minutes. */
                 asOf?: components["parameters"]["AsOf"];
+                /** @description Only the entries that `asOf` would leave out, which were recorded after this time or this day. */
+                since?: components["parameters"]["Since"];
                 /** @description Only this order's. */
                 orderId?: components["parameters"]["OfOrder"];
             };

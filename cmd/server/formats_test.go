@@ -43,7 +43,7 @@ func TestEveryStorageFormatOpensWhole(t *testing.T) {
 				confirmed := c.Step("confirm", "A", "confirm", 1).Is(200)
 				testkit.Equal(t, "both replay", created.Replayed() && confirmed.Replayed(), true)
 				c.Create("voided", apitest.Draft).Refused(409, "request_voided")
-				c.Get("/api/orders/A").Has("order", confirmed.At("order"))
+				c.Get("/api/orders/A").Has("order/updatedAt", confirmed.At("order/updatedAt")).Has("order/balance", "1.250")
 				c.Get("/api/orders?status=confirmed&customerId=C").Has("orders/0/customer/name", "Café")
 				c.Get("/api/orders?q=cafe+mug").Has("orders/0/id", "A")
 				c.Get("/api/ledger/totals?orderId=A").Has("totals/0/currency", "KWD").Has("totals/0/gross", "1.250")
@@ -98,6 +98,10 @@ func TestFormat3KeepsItsFactsItsLedgerAndItsRestore(t *testing.T) {
 		} {
 			c.Get("/api/orders?"+query).Is(200).Has("orders/0/id", found)
 		}
+		c.Get("/api/ledger?orderId=C&to=2026-03-02&from=2026-03-02").Has("entries/0/method", "card")
+		c.Get("/api/orders?balance=positive&expand=order").Has("orders/0/id", "A").Has("orders/0/balance", "1.250").Has("orders/0/order/paid", "0.000")
+		c.Step("stale", "A", "fulfill", 1).Refused(409, "order_changed").Has("order/balance", "1.250")
+		c.Get("/api/orders/A/revisions/2").Has("order/balance", "")
 		c.Get("/api/ledger/totals?orderId=C").Has("totals", `[{"currency":"EUR","gross":"0.00","net":"0.00","paid":"23.80","tax":"0.00"},`+
 			`{"country":"DE","currency":"EUR","gross":"11.90","net":"10.00","paid":"0.00","tax":"1.90","taxRate":"19"}]`)
 

@@ -46,6 +46,8 @@ func bodyFor(route string) string {
 		return ""
 	case strings.HasSuffix(route, "{n}/amend"):
 		return `{"expectedRevision":1,"carrier":"x"}`
+	case strings.HasSuffix(route, "/steps"):
+		return `{"expectedRevision":1,"steps":[{"step":"cancel"}]}`
 	case strings.HasSuffix(route, "pay"):
 		return `{"expectedRevision":1,"amount":1}`
 	case strings.HasPrefix(route, "PATCH"), strings.HasSuffix(route, "/amend"):
@@ -60,7 +62,7 @@ func bodyFor(route string) string {
 func TestEachScopeAllowsItsStepsAndNoOthers(t *testing.T) {
 	t.Parallel()
 	allows := map[tokens.Scopes]string{
-		tokens.Write: "/api/orders /api/orders/{id} confirm cancel amend adjust reopen void",
+		tokens.Write: "/api/orders /api/orders/{id} confirm cancel amend adjust reopen steps void",
 		tokens.Ship:  "ship fulfill return shipments/{n}/amend shipments/{n}/reverse returns/{n}/reverse void",
 		tokens.Pay:   "pay repay payments/{n}/reverse void",
 		tokens.Erase: "erase void",

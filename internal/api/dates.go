@@ -1,7 +1,6 @@
 package api
 
 import (
-	"math"
 	"regexp"
 	"sort"
 	"time"
@@ -37,7 +36,7 @@ func readDates(q *web.Query, zone *time.Location) *store.DateRange {
 	if q.Get("from") == "" && q.Get("to") == "" {
 		return nil
 	}
-	dates := allTime
+	dates := store.AllTime
 	latestFrom := dates.To
 	if from, ok := readSpan(q, "from", zone); ok {
 		dates.From = from.start
@@ -52,8 +51,6 @@ func readDates(q *web.Query, zone *time.Location) *store.DateRange {
 	}
 	return &dates
 }
-
-var allTime = store.DateRange{From: math.MinInt64, To: math.MaxInt64}
 
 // A span is the day or the microsecond that a parameter names. It does not include its end.
 type span struct {

@@ -151,6 +151,7 @@ func (s *server) orderTable(r *http.Request, caller tokens.Caller) (table, error
 					write(export.Lines.Cells(&line))
 				}
 			default:
+				order.FillBalance()
 				write(export.Orders.Cells(&order))
 			}
 			return err

@@ -43,7 +43,7 @@ func TestAnErasureReachesEveryReadAndKeysStillHold(t *testing.T) {
 			`"shippingAddress":{"city":"secret","country":"GB"},"billingAddress":{"name":"secret"}`)
 		order := s.Act(s.Create("create", body), "confirm", "")
 		order = s.Act(order, "ship", `"lines":[{"line":1,"quantity":1}],"carrier":"Post","trackingNumber":"secret"`)
-		order = s.Act(s.Act(order, "return", `"refund":1,"reason":"secret"`), "cancel", `"reason":"secret"`)
+		order = s.Act(s.Act(order, "return", `"refund":1,"reason":"secret"`), "cancel", `"reason":"secret","keepRefunds":true`)
 		erased := s.Act(order, "erase", "").Executed(200).Has("order/shippingAddress", `{"country":"GB"}`).Has("order/shipments/0/carrier", "Post")
 		erased.Has("order/erasedAt", erased.At("order/updatedAt")).Has("order/total", "13.00")
 		s.Act(erased, "amend", `"note":"added later"`).Is(200)

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"net/http"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"onceward/internal/fault"
 	"onceward/internal/idempotency"
 	"onceward/internal/ledger"
 	"onceward/internal/store"
@@ -25,15 +27,18 @@ const (
 	totalBytes = 1000
 )
 
-var ledgerParameters = append([]string{"orderId", "asOf"}, dateParameters...)
+var ledgerParameters = append([]string{"orderId", "asOf", "since"}, dateParameters...)
 
 func readEntryQuery(q *web.Query, owner string, zone *time.Location) store.EntryQuery {
-	query := store.EntryQuery{Owner: owner, OrderID: readOrderID(q), Dates: allTime, RecordedBefore: allTime.To, Through: math.MaxInt64}
+	query := store.EntryQuery{Owner: owner, OrderID: readOrderID(q), Dates: store.AllTime, Recorded: store.AllTime, Through: math.MaxInt64}
 	if dates := readDates(q, zone); dates != nil {
 		query.Dates = *dates
 	}
 	if asOf, ok := readSpan(q, "asOf", zone); ok {
-		query.RecordedBefore = asOf.end
+		query.Recorded.To = asOf.end
+	}
+	if since, ok := readSpan(q, "since", zone); ok {
+		query.Recorded.From = since.end
 	}
 	return query
 }
@@ -103,10 +108,10 @@ func (s *server) totalEntries(w http.ResponseWriter, r *http.Request, caller tok
 		}
 		var err error
 		if more, err = next.read(r.Context()); err != nil {
-			return err
+			return tooManyGroups(r, len(totals), err)
 		}
 		if err := web.Reserve(r.Context(), totalBytes*(len(totals)-reserved)); err != nil {
-			return err
+			return tooManyGroups(r, len(totals), err)
 		}
 	}
 	body, err := json.Marshal(map[string][]ledger.Total{"totals": totals.Sorted()})
@@ -114,4 +119,13 @@ func (s *server) totalEntries(w http.ResponseWriter, r *http.Request, caller tok
 		web.Send(w, r, http.StatusOK, "application/json", body)
 	}
 	return err
+}
+
+// tooManyGroups turns a lack of memory into a refusal if the totals themselves have taken most of it, since a retry would fail too.
+func tooManyGroups(r *http.Request, groups int, err error) error {
+	if !errors.Is(err, web.ErrOverloaded) || groups*totalBytes < web.MemoryLimit(r.Context())/4*3 {
+		return err
+	}
+	return fault.Faults{fault.AtParameter("from", fmt.Sprintf(
+		"There are %d totals or more, which is too many for one answer. Narrow the range with from and to, or add up by month.", groups))}
 }

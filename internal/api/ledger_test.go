@@ -33,7 +33,7 @@ func TestALateRefundAndACancelledRestFallInTheirOwnMonths(t *testing.T) {
 		order = s.Act(order, "ship", `"lines":[{"line":1,"quantity":2}]`)
 		s.Act(order, "cancel", `"at":"2025-08-01T12:00:00Z"`).Is(200)
 		report(s, "return", oneUnit+`,"refund":"11.90","reference":"CN-1","at":"2025-12-02T12:00:00Z"`).Is(200)
-		report(s, "pay", `"amount":"35.70","reference":"pi_1","at":"2025-07-10T00:00:00Z"`).Is(200)
+		report(s, "pay", `"amount":"35.70","reference":"pi_1","at":"2025-07-10"`).Is(200)
 
 		for member, want := range map[string]string{
 			"period": "2025-07 2025-07 2025-08 2025-12", "country": " DE DE DE", "taxRate": " 19 19 19",
@@ -48,8 +48,8 @@ func TestALateRefundAndACancelledRestFallInTheirOwnMonths(t *testing.T) {
 		}
 		testkit.Equal(t, "entries", strings.Join(types, " "), "order.confirmed order.paidpi_1 order.cancelled order.returnedCN-1")
 
-		_, row, _ := strings.Cut(string(s.Get("/api/ledger.csv?from=2025-12-01&to=2025-12-31&tz=Asia/Kolkata").Body), "paid,reference\r\n")
-		if !strings.HasPrefix(row, "2025-12-02T17:30:00.000000+05:30,") || !strings.HasSuffix(row, `"order.returned","A",5,"EUR","DE",19,-10.00,-1.90,-11.90,0.00,"CN-1"`+"\r\n") {
+		_, row, _ := strings.Cut(string(s.Get("/api/ledger.csv?from=2025-12-01&to=2025-12-31&tz=Asia/Kolkata").Body), "paid,reference,method\r\n")
+		if !strings.HasPrefix(row, "2025-12-02T17:30:00.000000+05:30,") || !strings.HasSuffix(row, `"order.returned","A",5,"EUR","DE",19,-10.00,-1.90,-11.90,0.00,"CN-1",`+"\r\n") {
 			t.Errorf("December's export has %q", row)
 		}
 	})

@@ -1,7 +1,9 @@
 package api
 
 import (
+	"bytes"
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"time"
@@ -23,12 +25,12 @@ type orderPage struct {
 	NextCursor string           `json:"nextCursor,omitzero"`
 }
 
-var filterParameters = append([]string{"status", "customerId", "email", "former", "q"}, dateParameters...)
+var filterParameters = append([]string{"status", "customerId", "email", "former", "q", "balance", "sort"}, dateParameters...)
 
 func (s *server) listOrders(ctx context.Context, r *http.Request, caller tokens.Caller) ([]byte, error) {
 	q := web.ReadQuery(r, slices.Concat(filterParameters, pageParameters)...)
 	query := store.OrderQuery{Owner: caller.Owner, OrderFilter: readFilter(q, readZone(q)), Limit: readLimit(q), DocumentBytes: readExpand(q)}
-	cursors := listCursors{caller.Owner, query.Dates != nil}
+	cursors := listCursors{caller.Owner, query.Sorted()}
 	query.After = cursors.read(q)
 	if err := q.Faults.Err(); err != nil {
 		return nil, err
@@ -40,9 +42,9 @@ func (s *server) listOrders(ctx context.Context, r *http.Request, caller tokens.
 	}
 	var page orderPage
 	for _, order := range listed {
-		row := order.Summary
-		if order.Document != nil {
-			row = slices.Concat(row[:len(row)-len("}")], []byte(`,"order":`), order.Document, []byte("}"))
+		row, err := rowOf(&order)
+		if err != nil {
+			return nil, err
 		}
 		page.Orders = append(page.Orders, row)
 	}
@@ -51,6 +53,21 @@ func (s *server) listOrders(ctx context.Context, r *http.Request, caller tokens.
 	}
 	return json.Marshal(&page)
 }
+
+// rowOf adds to an order's stored summary its balance, and its document if that was asked for.
+func rowOf(order *store.Listed) ([]byte, error) {
+	row := slices.Clip(bytes.TrimSuffix(order.Summary, []byte("}")))
+	if order.Balance != "" {
+		row = fmt.Appendf(row, `,"paid":"%s","balance":"%s"`, order.Paid, order.Balance)
+	}
+	if order.Document == nil {
+		return append(row, '}'), nil
+	}
+	document, err := orders.WithBalance(order.Document)
+	return slices.Concat(row, []byte(`,"order":`), document, []byte("}")), err
+}
+
+var balanceSigns = map[string]*int{"positive": new(1), "zero": new(0), "negative": new(-1)}
 
 func readFilter(q *web.Query, zone *time.Location) store.OrderFilter {
 	isStatus := func(text string) bool { return slices.Contains(orders.Statuses(), input.Status(text)) }
@@ -61,6 +78,8 @@ func readFilter(q *web.Query, zone *time.Location) store.OrderFilter {
 		Former:     q.OneOf("former", "true", "false") == "true",
 		Words:      readWords(q),
 		Dates:      readDates(q, zone),
+		Balance:    balanceSigns[q.OneOf("balance", "positive", "zero", "negative")],
+		Sort:       store.Sort(q.OneOf("sort", string(store.Oldest), string(store.Newest))),
 	}
 	if filter.Former && !q.Has("customerId") && !q.Has("email") {
 		q.AddFault("former", "It widens email or customerId to earlier revisions, so send one of those too.")

@@ -19,7 +19,7 @@ func TestFiltersCombineAndAreOnlyEverWords(t *testing.T) {
 		for query, want := range map[string]string{
 			"q=ZOE": "1", "q=zo": "", "q=mug+inv": "321", "q=1bb+ec1a": "2", "q=mug&status=confirmed": "3", "email=zoe@EXAMPLE.com": "1", "email=zoe": "",
 			"q=" + url.QueryEscape(`"zoe"* NEAR(%`+"\x00"): "1", "q=zoe+OR+mug": "", "q=": "321",
-			"from=2025-12-01&to=2025-12-31": "12", "to=2025-12-31T23:59:59Z": "2", "from=2025-12-01T01:00:01%2B01:00": "31", "from=2025-12-01&q=mug": "312",
+			"from=2025-12-01&to=2025-12-31": "12", "to=2025-12-31T23:59:59Z": "2", "from=2025-12-01T11:00:01%2B01:00": "31", "from=2025-12-01&q=mug": "312",
 		} {
 			testkit.Equal(t, query, strings.ReplaceAll(strings.Join(s.All("orders", query+"&limit=1", "id"), ""), "INV-", ""), want)
 		}
@@ -47,11 +47,11 @@ func TestAnExportByOrderAndByLine(t *testing.T) {
 		order := s.Create("key", apitest.DraftWith(`"id":"A","status":"confirmed","placedAt":"2025-12-01","tax":1,"customer":{"id":"=1+1","name":"Zoë \"Z\", Ltd"}`))
 		s.Act(s.Act(order, "fulfill", ""), "return", oneUnit+`,"refund":6.5`).Is(200)
 		testkit.Equal(t, "orders", string(s.Get("/api/orders.csv?status=fulfilled").Body),
-			"\ufeffid,status,revision,date,currency,customerId,customerName,customerEmail,country,subtotal,shipping,tax,includedTax,discount,total,refunded\r\n"+
-				`"A","fulfilled",4,2025-12-01T00:00:00.000000Z,"GBP","'=1+1","Zoë ""Z"", Ltd",,,13.00,,1.00,,,14.00,6.50`+"\r\n")
+			"\ufeffid,status,revision,date,currency,customerId,customerName,customerEmail,country,subtotal,shipping,tax,includedTax,discount,total,refunded,paid,balance,salesCountry\r\n"+
+				`"A","fulfilled",4,2025-12-01T10:00:00.000000Z,"GBP","'=1+1","Zoë ""Z"", Ltd",,,13.00,,1.00,,,14.00,6.50,0.00,7.50,`+"\r\n")
 		testkit.Equal(t, "lines", string(s.Get("/api/orders.csv?rows=lines&q=zoe").Body),
-			"\ufeffid,status,date,currency,line,sku,name,quantity,unitPrice,total,tax,discount,shipped,returned\r\n"+
-				`"A","fulfilled",2025-12-01T00:00:00.000000Z,"GBP",1,"MUG",,2,6.50,13.00,,,2,1`+"\r\n")
+			"\ufeffid,status,date,currency,line,sku,name,quantity,unitPrice,total,tax,discount,shipped,returned,unit,taxRate,includedTax\r\n"+
+				`"A","fulfilled",2025-12-01T10:00:00.000000Z,"GBP",1,"MUG",,2,6.50,13.00,,,2,1,,,`+"\r\n")
 	})
 }
 

@@ -21,7 +21,8 @@ func (s *server) getOrder(ctx context.Context, r *http.Request, caller tokens.Ca
 	if err != nil {
 		return nil, err
 	}
-	return store.OrderBody(current.Document), nil
+	document, err := orders.WithBalance(current.Document)
+	return store.OrderBody(document), err
 }
 
 // An orderReader is the store's Order or DurableOrder.

@@ -73,22 +73,19 @@ func readCursor(q *web.Query, scope string) cursor {
 	return cursor{}
 }
 
-// listCursors are the cursors of one owner's list, in one of its two orders.
+// listCursors are the cursors of one owner's list, in one of its sorts.
 type listCursors struct {
-	owner  string
-	byDate bool
+	owner string
+	sort  store.Sort
 }
 
-func (l listCursors) scope() string {
-	if l.byDate {
-		return "orders-by-date/" + l.owner
-	}
-	return "orders/" + l.owner
-}
+var listNames = map[store.Sort]string{store.ByCommit: "orders/", store.Newest: "orders-by-date/", store.Oldest: "oldest-orders/"}
+
+func (l listCursors) scope() string { return listNames[l.sort] + l.owner }
 
 func (l listCursors) encode(key store.ListKey) string {
 	c := cursor{position: key.Position}
-	if l.byDate {
+	if l.sort != store.ByCommit {
 		binary.BigEndian.PutUint64(c.detail[:], uint64(key.Date))
 	}
 	return c.encode(l.scope())

@@ -123,6 +123,15 @@ type conflictError struct {
 	order []byte
 }
 
+// conflictWith adds to err the order that is in the way, as a read would give it.
+func conflictWith(document []byte, err error) error {
+	order, unreadable := orders.WithBalance(document)
+	if unreadable != nil {
+		return unreadable
+	}
+	return &conflictError{err, order}
+}
+
 func (e *conflictError) Unwrap() error { return e.error }
 
 // problemFor returns what the table has for err, with what err adds to that.

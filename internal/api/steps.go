@@ -90,7 +90,7 @@ func (s *server) checkIDIsFree(ctx context.Context, owner, id string) error {
 		existing, err = s.store.DurableOrder(ctx, owner, id)
 	}
 	if err == nil && existing.Document != nil {
-		return &conflictError{errOrderExists, existing.Document}
+		return conflictWith(existing.Document, errOrderExists)
 	}
 	return err
 }
@@ -163,7 +163,7 @@ func (s *server) reviseOrder(ctx context.Context, r *http.Request, step intentio
 	}
 
 	if errors.Is(err, orders.ErrChanged) || errors.Is(err, orders.ErrReferenceExists) || errors.Is(err, orders.ErrReferenceReused) {
-		err = &conflictError{err, current.Document}
+		err = conflictWith(current.Document, err)
 	}
 	return decision{before: order, change: change, status: http.StatusOK}, err
 }

@@ -92,6 +92,9 @@ var Orders = Sheet[*orders.Order]{
 	{"discount", func(o *orders.Order) Cell { return amountCell(o.Discount) }},
 	{"total", func(o *orders.Order) Cell { return amountCell(&o.Total) }},
 	{"refunded", func(o *orders.Order) Cell { return amountCell(new(o.Refunded())) }},
+	{"paid", func(o *orders.Order) Cell { return amountCell(o.Paid) }},
+	{"balance", func(o *orders.Order) Cell { return amountCell(o.Balance) }},
+	{"salesCountry", func(o *orders.Order) Cell { return textCell(o.SalesCountry()) }},
 }
 
 // A Line is an item, with what the order knows of it.
@@ -126,6 +129,9 @@ var Lines = Sheet[*Line]{
 	{"discount", func(l *Line) Cell { return amountCell(l.item.Discount) }},
 	{"shipped", func(l *Line) Cell { return countCell(l.shipped) }},
 	{"returned", func(l *Line) Cell { return countCell(l.returned) }},
+	{"unit", func(l *Line) Cell { return textCell(l.item.Unit) }},
+	{"taxRate", func(l *Line) Cell { return rateCell(l.item.TaxRate) }},
+	{"includedTax", func(l *Line) Cell { return amountCell(l.item.IncludedTax) }},
 }
 
 // Ledger has a row for each entry.
@@ -143,4 +149,5 @@ var Ledger = Sheet[*ledger.Entry]{
 	{"gross", func(e *ledger.Entry) Cell { return amountCell(&e.Gross) }},
 	{"paid", func(e *ledger.Entry) Cell { return amountCell(&e.Paid) }},
 	{"reference", func(e *ledger.Entry) Cell { return textCell(e.Reference) }},
+	{"method", func(e *ledger.Entry) Cell { return textCell(e.Method) }},
 }

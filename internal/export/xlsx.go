@@ -132,9 +132,9 @@ func (w *xlsxWriter) Row(cells []Cell) {
 }
 
 // stored returns a cell's value and its style. What a spreadsheet would get wrong
-// as a number becomes text: over 15 digits, or a time before March 1900.
+// as a number becomes text: over 15 digits, or a time before March 1900 or after the year 9999.
 func (w *xlsxWriter) stored(cell Cell) (value string, style int) {
-	const exactDigits, daysUntil1970, firstExactDay = 15, 25569, 61
+	const exactDigits, daysUntil1970, firstExactDay, lastYear = 15, 25569, 61, 9999
 	switch cell.kind {
 	case number:
 		whole, fraction, _ := strings.Cut(cell.text, ".")
@@ -145,7 +145,7 @@ func (w *xlsxWriter) stored(cell Cell) (value string, style int) {
 		local := cell.time.In(w.zone)
 		_, offset := local.Zone()
 		// Whole seconds, so that 23:59:59.9 is not shown as the next day.
-		if days := daysUntil1970 + float64(local.Unix()+int64(offset))/(24*60*60); days >= firstExactDay {
+		if days := daysUntil1970 + float64(local.Unix()+int64(offset))/(24*60*60); days >= firstExactDay && local.Year() <= lastYear {
 			return strconv.FormatFloat(days, 'f', -1, 64), timeStyle
 		}
 		return local.Format(orders.TimeLayout), textStyle
@@ -153,17 +153,25 @@ func (w *xlsxWriter) stored(cell Cell) (value string, style int) {
 	return cell.text, textStyle
 }
 
-// needsEscape matches what XML cannot hold, and the start of text that looks like an escape.
-var needsEscape = regexp.MustCompile(`[\x0b\x0c\x{fffe}\x{ffff}]|_x[[:xdigit:]]`)
+// looksEscaped matches text that a spreadsheet would read as an escape: _x, four hex digits and an underscore.
+// That underscore can also be the one with which the next character's own escape begins.
+var looksEscaped = regexp.MustCompile(`^_x[[:xdigit:]]{4}[_` + notInXML + `]`)
+
+const notInXML = "\v\f\ufffe\uffff"
 
 func escapeForXLSX(text string) string {
-	if !strings.ContainsAny(text, "_\v\f\ufffe\uffff") {
+	if !strings.ContainsAny(text, "_"+notInXML) {
 		return text
 	}
-	return needsEscape.ReplaceAllStringFunc(text, func(found string) string {
-		characters := []rune(found)
-		return fmt.Sprintf("_x%04X_%s", characters[0], string(characters[1:]))
-	})
+	var escaped strings.Builder
+	for i, c := range text {
+		if strings.ContainsRune(notInXML, c) || c == '_' && looksEscaped.MatchString(text[i:]) {
+			fmt.Fprintf(&escaped, "_x%04X_", c)
+		} else {
+			escaped.WriteRune(c)
+		}
+	}
+	return escaped.String()
 }
 
 func (w *xlsxWriter) Flush() error { return cmp.Or(w.err, w.sheet.Flush(), w.file.Flush()) }

@@ -36,7 +36,7 @@ type Order struct {
 	Shipments    []Shipment `json:"shipments,omitempty"`
 	Returns      []Return   `json:"returns,omitempty"`
 	Payments     []Payment  `json:"payments,omitempty"`
-	Paid         *Amount    `json:"paid,omitzero"` // Nil until the order has had a payment.
+	Paid         *Amount    `json:"paid,omitzero"` // Nil in a draft that has had no payment.
 	Balance      *Amount    `json:"balance,omitzero"`
 	Reversals    []Reversal `json:"reversals,omitempty"`
 	CancelReason string     `json:"cancelReason,omitzero" erasure:"personal"`

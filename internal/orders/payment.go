@@ -54,21 +54,3 @@ func (c Pay) apply(o Order, s Occasion) (Change, error) {
 func (o *Order) EveryPayment() []Payment {
 	return withReversed(o.Payments, o.Reversals, func(r Reversal) *Payment { return r.Payment })
 }
-
-// updateBalance does nothing for an order that has never had a payment.
-func (o *Order) updateBalance() {
-	if o.Paid == nil && len(o.Payments) == 0 {
-		return
-	}
-	paid, due := Amount{digits: o.Digits()}, Amount{digits: o.Digits()}
-	for _, payment := range o.Payments {
-		paid = paid.Plus(payment.Amount)
-	}
-	for _, sale := range o.Sales() {
-		due = due.Plus(sale.Gross)
-	}
-	if o.Status == Draft {
-		due = o.Total
-	}
-	o.Paid, o.Balance = &paid, new(due.Minus(paid))
-}

@@ -3,6 +3,7 @@ package search
 import (
 	"maps"
 	"slices"
+	"unicode"
 
 	"onceward/internal/orders"
 )
@@ -25,6 +26,7 @@ type Texts struct {
 	skus   []string
 	// codes are values that people space as they please. contacts are those of them that are typed beside a name.
 	codes, contacts []string
+	phones          []string
 }
 
 // TextsOf takes nil for an order that does not exist yet.
@@ -36,6 +38,7 @@ func TextsOf(o *orders.Order) Texts {
 	t := Texts{first: []string{o.ID}, codes: []string{o.ID}, skus: make([]string, 0, len(o.Items))}
 	add(&t.first, c.ID, c.Name, c.Company, c.Email, c.Phone)
 	add(&t.contacts, c.Phone)
+	add(&t.phones, c.Phone, o.BillingAddress.Phone, o.ShippingAddress.Phone)
 	for _, a := range []*orders.Address{&o.BillingAddress, &o.ShippingAddress} {
 		add(&t.first, a.Name, a.Company, a.Line1, a.Line2, a.City, a.Region, a.PostalCode, a.Country, a.Phone)
 		add(&t.contacts, a.PostalCode, a.Phone)
@@ -69,7 +72,7 @@ func add(list *[]string, texts ...string) {
 // Equal reports whether both give the same words, without working those out.
 func (t Texts) Equal(other Texts) bool {
 	return slices.Equal(t.first, other.first) && slices.Equal(t.others, other.others) && slices.Equal(t.skus, other.skus) &&
-		slices.Equal(t.codes, other.codes) && slices.Equal(t.contacts, other.contacts)
+		slices.Equal(t.codes, other.codes) && slices.Equal(t.contacts, other.contacts) && slices.Equal(t.phones, other.phones)
 }
 
 // Words are those that find an order, each once.
@@ -94,6 +97,9 @@ func (t Texts) Words() Words {
 	for _, contact := range t.contacts {
 		c.add(joined(contact))
 	}
+	for _, phone := range t.phones {
+		c.add(phoneEnd(phone))
+	}
 	personal := len(c.words)
 
 	c.limit = maxWords + personal - counted
@@ -106,6 +112,17 @@ func whole(text string) string {
 		return wholeMark + word
 	}
 	return ""
+}
+
+// phoneEnd returns a word for the last digits of a number, which are the same with and without
+// its country's code. It returns "" if there are too few. No other word begins as this one does.
+func phoneEnd(text string) string {
+	const length = 8
+	digits := slices.DeleteFunc([]rune(joined(text)), func(c rune) bool { return !unicode.IsDigit(c) })
+	if len(digits) < length {
+		return ""
+	}
+	return "#" + string(digits[len(digits)-length:])
 }
 
 type collector struct {

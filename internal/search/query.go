@@ -12,7 +12,11 @@ type Query [][]string
 
 // Parse takes any text. Nothing in it is an operator.
 func Parse(text string) (q Query) {
-	for _, words := range [][]string{written(text), plain(text), withoutApostrophes(text), strings.Fields(whole(text))} {
+	spellings := [][]string{written(text), plain(text), withoutApostrophes(text), strings.Fields(whole(text))}
+	if !strings.ContainsFunc(text, unicode.IsLetter) {
+		spellings = append(spellings, strings.Fields(phoneEnd(text)))
+	}
+	for _, words := range spellings {
 		slices.Sort(words)
 		words = slices.Compact(words)
 		if len(words) > 0 && !slices.ContainsFunc(q, func(other []string) bool { return slices.Equal(other, words) }) {

@@ -4,6 +4,7 @@ package store
 import (
 	"context"
 	"errors"
+	"math"
 	"time"
 
 	"onceward/internal/idempotency"
@@ -89,13 +90,39 @@ type OrderFilter struct {
 	Former bool
 	Words  search.Query
 	Dates  *DateRange
+	// Balance is the sign of the balance: 1, 0 or -1. An order without one has no sign.
+	Balance *int
+	Sort    Sort
+}
+
+// A Sort is the order of a list.
+type Sort string
+
+// The sorts. Those by date go by a [ListKey]'s Date, and then by its Position.
+const (
+	ByCommit Sort = "" // The newest first, by Position alone.
+	Newest   Sort = "newest"
+	Oldest   Sort = "oldest"
+)
+
+// Sorted returns the list's order. One that is filtered by dates or by balance always goes by date.
+func (f *OrderFilter) Sorted() Sort {
+	if f.Sort == ByCommit && (f.Dates != nil || f.Balance != nil) {
+		return Newest
+	}
+	return f.Sort
 }
 
 // A DateRange includes From, and does not include To.
 type DateRange struct{ From, To orders.Time }
 
-// A ListKey is where an order stands in a list. A list is newest first: by Date
-// and then Position if it is filtered by dates, and otherwise by Position alone.
+// Has reports whether a time is in the range.
+func (r DateRange) Has(t orders.Time) bool { return r.From <= t && t < r.To }
+
+// AllTime is the range that has every time.
+var AllTime = DateRange{From: math.MinInt64, To: math.MaxInt64}
+
+// A ListKey is where an order stands in a list.
 type ListKey struct {
 	Date     orders.Time
 	Position int64 // Of the order's first event.
@@ -114,8 +141,9 @@ type OrderQuery struct {
 // Listed is an order in a list.
 type Listed struct {
 	ListKey
-	Summary  []byte // JSON.
-	Document []byte
+	Summary       []byte // JSON, without Paid and Balance.
+	Paid, Balance string // Empty if the order has none.
+	Document      []byte
 }
 
 // An EventQuery asks for the events after a position.
@@ -156,15 +184,13 @@ type Entry struct {
 
 // An EntryQuery asks for a page of the ledger.
 type EntryQuery struct {
-	Owner   string
-	OrderID string // Empty for all orders.
-	Dates   DateRange
-	// RecordedBefore and Through leave out the entries that were recorded from
-	// a time on, and those of the events after a position.
-	RecordedBefore orders.Time
-	Through        int64
-	After          EntryKey // The last entry of the page before. Zero for the first page.
-	Limit          int
+	Owner    string
+	OrderID  string // Empty for all orders.
+	Dates    DateRange
+	Recorded DateRange
+	Through  int64    // It leaves out the entries of the events after this position.
+	After    EntryKey // The last entry of the page before. Zero for the first page.
+	Limit    int
 }
 
 // Start returns the key that the page's entries come after.

@@ -57,12 +57,13 @@ type Limiter struct {
 type capacity struct {
 	inFlight, waiting, memory *semaphore.Weighted
 	largeBodies               *semaphore.Weighted // An owner's large bodies take turns.
+	memoryLimit               int
 	errFull                   error
 }
 
 func newCapacity(limits Limits, divisor int, errFull error) *capacity {
 	part := func(limit int) *semaphore.Weighted { return semaphore.NewWeighted(int64(max(1, limit/divisor))) }
-	return &capacity{part(limits.InFlight), part(limits.Waiting), part(limits.Memory), semaphore.NewWeighted(1), errFull}
+	return &capacity{part(limits.InFlight), part(limits.Waiting), part(limits.Memory), semaphore.NewWeighted(1), limits.Memory / divisor, errFull}
 }
 
 // NewLimiter returns a limiter that has admitted nobody.

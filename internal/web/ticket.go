@@ -1,7 +1,9 @@
 package web
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -73,6 +75,15 @@ func (t *ticket) releaseTo(bytes int) {
 // Reserve accounts for memory that the request holds until it ends. Its error
 // is an [ErrOverloaded].
 func Reserve(ctx context.Context, bytes int) error { return ticketOf(ctx).reserve(bytes) }
+
+// MemoryLimit returns the most that the request could reserve if it were alone.
+func MemoryLimit(ctx context.Context) int {
+	t := ticketOf(ctx)
+	if t == nil {
+		return math.MaxInt
+	}
+	return cmp.Or(t.share, t.server).memoryLimit
+}
 
 // Scope returns a function that releases the memory which was reserved after this
 // call. It suits one page of a long answer.

@@ -287,6 +287,8 @@ export class Onceward {
         currency: import("#api").components["schemas"]["Currency"];
         customer?: import("#api").components["schemas"]["Customer"];
         total: import("#api").components["schemas"]["Amount"];
+        paid?: import("#api").components["schemas"]["Amount"];
+        balance?: import("#api").components["schemas"]["Amount"];
         itemCount: number;
         placedAt?: string;
         order?: import("#api").components["schemas"]["Order"];

@@ -81,6 +81,9 @@ func (s *Store) Orders(_ context.Context, q store.OrderQuery) (page []store.List
 		if candidate.Summary, err = order.EncodeSummary(); err != nil {
 			return nil, false, err
 		}
+		if order.Balance != nil {
+			candidate.Paid, candidate.Balance = order.Paid.String(), order.Balance.String()
+		}
 		if q.DocumentBytes == 0 {
 			candidate.Document = nil
 		}
@@ -91,21 +94,25 @@ func (s *Store) Orders(_ context.Context, q store.OrderQuery) (page []store.List
 
 // candidates returns the orders that come after the page before, in the list's order.
 func (s *Store) candidates(q store.OrderQuery) (found []store.Listed) {
-	newestFirst := func(a, b store.ListKey) int {
-		if q.Dates != nil && a.Date != b.Date {
-			return cmp.Compare(b.Date, a.Date)
+	compare := func(a, b store.ListKey) int {
+		switch q.Sorted() {
+		case store.Oldest:
+			return cmp.Or(cmp.Compare(a.Date, b.Date), cmp.Compare(a.Position, b.Position))
+		case store.Newest:
+			return cmp.Or(cmp.Compare(b.Date, a.Date), cmp.Compare(b.Position, a.Position))
+		default:
+			return cmp.Compare(b.Position, a.Position)
 		}
-		return cmp.Compare(b.Position, a.Position)
 	}
 	s.mu.RLock()
 	for _, o := range slices.Backward(s.owner(q.Owner).created) {
 		key := store.ListKey{Date: o.date, Position: o.revisions[0].Position}
-		if q.After == (store.ListKey{}) || newestFirst(q.After, key) < 0 {
+		if q.After == (store.ListKey{}) || compare(q.After, key) < 0 {
 			found = append(found, store.Listed{ListKey: key, Document: o.latest().Document})
 		}
 	}
 	s.mu.RUnlock()
-	slices.SortFunc(found, func(a, b store.Listed) int { return newestFirst(a.ListKey, b.ListKey) })
+	slices.SortFunc(found, func(a, b store.Listed) int { return compare(a.ListKey, b.ListKey) })
 	return found
 }
 
@@ -129,7 +136,8 @@ func matches(o *orders.Order, customers []orders.Customer, f store.OrderFilter) 
 	return (f.Status == "" || o.Status == f.Status) &&
 		(f.CustomerID == "" || slices.ContainsFunc(customers, hasID)) &&
 		(f.Email == "" || slices.ContainsFunc(customers, hasEmail)) &&
-		(f.Dates == nil || f.Dates.From <= o.Date() && o.Date() < f.Dates.To) &&
+		(f.Dates == nil || f.Dates.Has(o.Date())) &&
+		(f.Balance == nil || o.Balance != nil && o.Balance.Sign() == *f.Balance) &&
 		(f.Words == nil || f.Words.Matches(search.TextsOf(o).Words()))
 }
 
@@ -185,7 +193,7 @@ func (s *Store) Entries(_ context.Context, q store.EntryQuery) (page []store.Ent
 	var found []*store.Entry
 	for i := range all {
 		e := &all[i]
-		if compare(e.Key, q.Start()) > 0 && e.At < q.Dates.To && e.RecordedAt < q.RecordedBefore && e.Key.Position <= q.Through &&
+		if compare(e.Key, q.Start()) > 0 && q.Dates.Has(e.At) && q.Recorded.Has(e.RecordedAt) && e.Key.Position <= q.Through &&
 			(q.OrderID == "" || e.OrderID == q.OrderID) {
 			found = append(found, e)
 		}

@@ -117,6 +117,7 @@ func (e *engine) Dialect() sqlstore.Dialect {
 			return "SELECT unnest(string_to_array(" + list + ", ',')::bigint[]) AS position"
 		},
 		ListConnections: int(e.pools[sqlstore.ListReads].Config().MaxConns),
+		HasLateral:      true,
 	}
 }
 

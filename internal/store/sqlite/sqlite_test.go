@@ -268,8 +268,8 @@ func TestNoReadScansATable(t *testing.T) {
 					SQL: "EXPLAIN QUERY PLAN " + text, Args: make(sqlstore.Row, 20), Dest: []any{new(int), new(int), new(int), &step},
 					Each: func() error {
 						// Only a list with no filter may seek by the owner alone, and it stops at its limit.
-						byOwnerAlone := strings.HasSuffix(step, "(owner=?)") && regexp.MustCompile(`o\.(customer|email|date) [=>]|order_id = \$`).MatchString(text)
-						if byOwnerAlone && !strings.Contains(step, "_owners") || strings.HasPrefix(step, "SCAN onceward_") && !strings.Contains(step, "VIRTUAL") && step != "SCAN onceward_store" {
+						byOwnerAlone := strings.HasSuffix(step, "(owner=?)") && regexp.MustCompile(`o\.(customer|email|date|sign) [=><]|order_id = \$`).MatchString(text)
+						if byOwnerAlone && !strings.Contains(step, "_owners") && !strings.Contains(step, "_feeds") || strings.HasPrefix(step, "SCAN onceward_") && !strings.Contains(step, "VIRTUAL") && step != "SCAN onceward_store" {
 							t.Errorf("%s\nhas the step %s", text, step)
 						}
 						return nil

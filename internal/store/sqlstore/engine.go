@@ -49,6 +49,8 @@ type Dialect struct {
 	// SortsMatches says that Matches returns the newest orders, and reads no others.
 	SortsMatches    bool
 	ListConnections int
+	// HasLateral says that a subquery in FROM may use the columns of the table before it.
+	HasLateral bool
 }
 
 // An engine marks its errors with these where they apply.

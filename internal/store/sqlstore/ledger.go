@@ -19,9 +19,9 @@ func (s *Store) Entries(ctx context.Context, q store.EntryQuery) ([]store.Entry,
 	start := q.Start()
 	sql := fmt.Sprintf(`SELECT at, position, number, recorded_at, type, order_id, revision, currency, country, tax_rate, gross, tax, paid, reference, method
 		FROM onceward_ledger WHERE owner = %[3]s%[2]s AND (%[1]s, position, number) > (%[4]s, %[5]s, %[6]s) AND %[1]s < %[7]s
-		AND recorded_at < %[8]s AND position + 0 <= %[9]s ORDER BY %[1]s, position, number LIMIT %[10]s`,
+		AND recorded_at < %[8]s AND recorded_at >= %[11]s AND position + 0 <= %[9]s ORDER BY %[1]s, position, number LIMIT %[10]s`,
 		at, ofOrder, args.Add(q.Owner), args.Add(int64(start.At)), args.Add(start.Position), args.Add(start.Number), args.Add(int64(q.Dates.To)),
-		args.Add(int64(q.RecordedBefore)), args.Add(q.Through), args.Add(int64(q.Limit)))
+		args.Add(int64(q.Recorded.To)), args.Add(q.Through), args.Add(int64(q.Limit)), args.Add(int64(q.Recorded.From)))
 
 	var page []store.Entry
 	var e store.Entry

@@ -145,6 +145,7 @@ func (r *replay) enter(order *orders.Order, event *store.Event, rows *derivedRow
 }
 
 func (r *replay) finish(h hasher, rows *derivedRows) {
+	r.order.FillBalance()
 	d := h.derive(r.owner, nil, r.order)
 	d.former = r.former
 	rows.addOrder(r.owner, r.position, r.latest, &d)

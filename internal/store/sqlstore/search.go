@@ -52,7 +52,7 @@ func (s *Store) search(ctx context.Context, q store.OrderQuery, limit int) ([]li
 	approaches, reach := []approach{r.fromFilters, r.fromWords}, max(firstReach, 2*limit)
 	if s.dialect.SortsMatches {
 		approaches = []approach{r.fromWords, r.fromFilters}
-		if q.Status == "" && q.CustomerID == "" && q.Email == "" && q.Dates == nil {
+		if q.Status == "" && q.CustomerID == "" && q.Email == "" && q.Sorted() == store.ByCommit {
 			reach = limit // The first matches are the page.
 		}
 	}
@@ -79,7 +79,7 @@ func (s *Store) searchSlotsOf(owner string) *semaphore.Weighted {
 }
 
 func (r *searcher) fromWords(ctx context.Context, reach int) ([]listedRow, bool, error) {
-	byPosition, before := r.query.Dates == nil, int64(math.MaxInt64)
+	byPosition, before := r.query.Sorted() == store.ByCommit, int64(math.MaxInt64)
 	if byPosition && r.query.After != (store.ListKey{}) {
 		before = r.query.After.Position
 	}

@@ -28,7 +28,7 @@ func List(t testing.TB, s store.Store, q store.OrderQuery) (rows []string) {
 			t.Fatalf("a page has %d rows at a limit of %d, and more is %v", len(page), q.Limit, more)
 		}
 		for _, listed := range page {
-			rows, q.After = append(rows, string(listed.Summary)+string(listed.Document)), listed.ListKey
+			rows, q.After = append(rows, string(listed.Summary)+listed.Paid+listed.Balance+string(listed.Document)), listed.ListKey
 		}
 		if !more {
 			return rows
@@ -45,7 +45,7 @@ func searches(t *testing.T, a, b store.Store) {
 	const count = 700
 	random, reference := rand.New(rand.NewPCG(1, 0)), memory.New(nil)
 	word := func() string { return vocabulary[min(int(random.ExpFloat64()*4), len(vocabulary)-1)] }
-	day := func() time.Time { return time.Date(1969, 12, 25+random.IntN(14), 12*random.IntN(2), 0, 0, 0, time.UTC) }
+	day := func() time.Time { return time.Date(1999, 12, 25+random.IntN(14), 12*random.IntN(2), 0, 0, 0, time.UTC) }
 	details := func() string {
 		return fmt.Sprintf(`"customer":{"id":"c%d","name":"%s %s","email":"Ä%d@example.com"},"metadata":{"m":"%s"}`, random.IntN(4), word(), word(), random.IntN(4), word())
 	}
@@ -71,7 +71,7 @@ func searches(t *testing.T, a, b store.Store) {
 	}
 
 	nonEmpty := 0
-	for range 120 {
+	for range 200 {
 		q := store.OrderQuery{Owner: Owner, Limit: []int{7, 50, 500}[random.IntN(3)], DocumentBytes: 20_000 * random.IntN(2)}
 		typed := ""
 		for range random.IntN(3) {
@@ -92,6 +92,10 @@ func searches(t *testing.T, a, b store.Store) {
 			from := orders.At(day()) - 3*orders.Day
 			q.Dates = &store.DateRange{From: from, To: from + orders.Time(random.IntN(14))*orders.Day}
 		}
+		q.Sort = []store.Sort{store.ByCommit, store.Newest, store.Oldest}[random.IntN(3)]
+		if random.IntN(3) == 0 {
+			q.Balance = new(random.IntN(3) - 1)
+		}
 		got := List(t, b, q)
 		q.Limit, q.DocumentBytes = count, q.DocumentBytes*count // One page, so that paging is compared too.
 		if want := List(t, reference, q); !slices.Equal(got, want) {
@@ -99,7 +103,7 @@ func searches(t *testing.T, a, b store.Store) {
 		}
 		nonEmpty += min(1, len(got))
 	}
-	testkit.Equal(t, "most searches found something", nonEmpty > 50, true)
+	testkit.Equal(t, "most searches found something", nonEmpty > 70, true)
 }
 
 // disjointSearches has a common word and a common status that seldom meet, so that a search has to widen its reach.
@@ -152,7 +156,9 @@ func wordyOrders(t *testing.T, a, b store.Store) {
 }
 
 func randomStep(random *rand.Rand, last store.Change, details, word string, day time.Time) store.Change {
-	switch status, choice := last.After.Status, random.IntN(6); {
+	switch status, choice := last.After.Status, random.IntN(8); {
+	case choice >= 6:
+		return Next(last, input.Pay, fmt.Sprintf(`{"amount":%d}`, 98+random.IntN(3)))
 	case choice == 0:
 		return Next(last, input.Erase, `{}`)
 	case status == orders.Draft && choice == 1:
@@ -188,11 +194,12 @@ func ReadInEveryWay(t *testing.T, s store.Store) {
 	for _, orderID := range []string{"", "A"} {
 		must(s.Entries(ctx, store.EntryQuery{Owner: Owner, OrderID: orderID, Limit: 9}))
 	}
-	for filters := range 1 << 6 {
+	for filters := range 1 << 8 {
 		q := store.OrderQuery{Owner: Owner, Limit: 9}
 		for bit, add := range []func(){
 			func() { q.Status = orders.Draft }, func() { q.CustomerID = "c" }, func() { q.Email = "e" },
 			func() { q.Words = search.Parse("w") }, func() { q.Former = true }, func() { q.Dates = &store.DateRange{To: 1} },
+			func() { q.Balance = new(1) }, func() { q.Sort = store.Oldest },
 		} {
 			if filters&(1<<bit) != 0 {
 				add()

@@ -247,7 +247,8 @@ func lists(t *testing.T, a, b store.Store) {
 	} {
 		var want []string
 		for _, id := range c.want {
-			want = append(want, string(must(changes[string(id)].After.EncodeSummary())))
+			order := changes[string(id)].After
+			want = append(want, string(must(order.EncodeSummary()))+map[orders.Status]string{orders.Confirmed: "0.00" + "13.00"}[order.Status])
 		}
 		got := List(t, b, store.OrderQuery{Owner: Owner, OrderFilter: c.filter, Limit: 2})
 		testkit.Equal(t, fmt.Sprint("orders for ", c.filter), strings.Join(got, "\n"), strings.Join(want, "\n"))

@@ -2,6 +2,7 @@ package apitest
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"io"
 	"net/http"
@@ -36,7 +37,7 @@ func closeSchema(schema *openapi3.Schema) {
 		schema.Enum = values
 	}
 	for _, property := range schema.Properties {
-		schema.AdditionalProperties.Has = new(false)
+		schema.AdditionalProperties.Has = cmp.Or(schema.AdditionalProperties.Has, new(false))
 		closeSchema(property.Value)
 	}
 }
