@@ -831,9 +831,9 @@ paths:
       operationId: eraseOrder
       summary: Erase an order's personal data
       description: |
-        Removes `customer`, both addresses but for `country`, `note`, `metadata`, `cancelReason`, each `reason` and each
-        `trackingNumber` from every revision, list, search and recorded answer, for good. Lines, amounts, events, keys
-        and references stay, but for a shipment's that is its tracking number.
+        Removes `customer`, both addresses but for `country`, `note`, `metadata`, `cancelReason`, each `reason`, and each shipment's
+        `trackingNumber` and `reference` from every revision, list, search and recorded answer, for good. Lines, amounts, events,
+        keys and other references stay. So does what `keep` names, until a later erasure does not name it.
         A retry of an earlier request still replays, with the erased body. It needs the scope `erase`.
       parameters:
         - $ref: "#/components/parameters/OrderID"
@@ -1557,6 +1557,12 @@ components:
         requestId: {$ref: "#/components/schemas/RequestID"}
         expectedRevision: {$ref: "#/components/schemas/Revision"}
         expectedUpdatedAt: {$ref: "#/components/schemas/ExpectedUpdatedAt"}
+        keep:
+          type: [array, "null"]
+          x-omitempty: true
+          description: "What stays in this revision and later ones: `billingAddress`, and names that the metadata has, such as `metadata.invoice`."
+          maxItems: 51
+          items: {type: string, pattern: '^(billingAddress$|metadata\.)'}
     Cancellation:
       type: object
       required: [expectedRevision]

@@ -312,6 +312,9 @@ type Erasure struct {
 	// ExpectedUpdatedAt The `updatedAt` of the order that you reviewed. It tells two revisions with one number apart after a loss of data.
 	ExpectedUpdatedAt *ExpectedUpdatedAt `json:"expectedUpdatedAt,omitempty"`
 
+	// Keep What stays in this revision and later ones: `billingAddress`, and names that the metadata has, such as `metadata.invoice`.
+	Keep *[]string `json:"keep,omitempty"`
+
 	// RequestID The idempotency key, for callers that cannot set a header. No control characters. If the header is sent too, they must be equal.
 	RequestID *RequestID `json:"requestId,omitempty"`
 }

@@ -448,9 +448,9 @@ export interface paths {
         put?: never;
         /**
          * Erase an order's personal data
-         * @description Removes `customer`, both addresses but for `country`, `note`, `metadata`, `cancelReason`, each `reason` and each
-         *     `trackingNumber` from every revision, list, search and recorded answer, for good. Lines, amounts, events, keys
-         *     and references stay, but for a shipment's that is its tracking number.
+         * @description Removes `customer`, both addresses but for `country`, `note`, `metadata`, `cancelReason`, each `reason`, and each shipment's
+         *     `trackingNumber` and `reference` from every revision, list, search and recorded answer, for good. Lines, amounts, events,
+         *     keys and other references stay. So does what `keep` names, until a later erasure does not name it.
          *     A retry of an earlier request still replays, with the erased body. It needs the scope `erase`.
          */
         post: operations["eraseOrder"];
@@ -792,6 +792,8 @@ export interface components {
             requestId?: components["schemas"]["RequestID"];
             expectedRevision: components["schemas"]["Revision"];
             expectedUpdatedAt?: components["schemas"]["ExpectedUpdatedAt"];
+            /** @description What stays in this revision and later ones: `billingAddress`, and names that the metadata has, such as `metadata.invoice`. */
+            keep?: string[] | null;
         };
         Cancellation: {
             requestId?: components["schemas"]["RequestID"];

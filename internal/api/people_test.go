@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"onceward/internal/store/storetest"
 	"onceward/internal/testkit"
 	"onceward/internal/testkit/apitest"
 	"onceward/internal/tokens"
@@ -55,4 +56,27 @@ func TestMetricsNeedTheirOwnScopeOnlyAmongSeveralOwners(t *testing.T) {
 			c.Do(method, strings.NewReplacer("{", "", "}", "").Replace(pattern), "key", bodyFor(route)).Refused(403, "forbidden")
 		}
 	}
+}
+
+func TestAnErasureKeepsOnlyWhatItIsToldToAndOnlyUntilTheNext(t *testing.T) {
+	eachStore(t, func(t *testing.T, site site) {
+		s := site.serve()
+		order := s.Create("create", apitest.DraftWith(`"id":"A","status":"confirmed","billingAddress":{"company":"Thornbury"},"metadata":{"invoice":"77","gift":"Wren"},`+
+			list(`{"step":"ship","reference":"dhl:Wren1","trackingNumber":"Wren2",`+oneUnit+`}`)))
+		for _, wrong := range []string{`"customer"`, `"metadata.invoce"`, `7`} {
+			s.Act(order, "erase", `"keep":["billingAddress",`+wrong+`]`).Invalid("pointer", "/keep/1")
+		}
+		history := func() string {
+			storetest.Scrub(t, s.store)
+			return string(s.Get("/api/events?expand=order").Body)
+		}
+		order = s.Act(order, "erase", `"keep":["billingAddress","metadata.invoice"]`).Has("order/metadata", `{"invoice":"77"}`)
+		testkit.Equal(t, "the company and the rest", [2]int{strings.Count(history(), "Thornbury"), strings.Count(history(), "Wren")}, [2]int{1, 0})
+		s.Get("/api/orders?q=thornbury+77").Has("orders/0/id", "A")
+		s.Get("/api/orders?q=wren1").Has("orders", "[]")
+
+		s.Act(order, "erase", "").Executed(200)
+		testkit.Equal(t, "the company stays", strings.Contains(history(), "Thornbury"), false)
+		s.Get("/api/orders?q=thornbury").Has("orders", "[]")
+	})
 }

@@ -1,16 +1,43 @@
 package orders
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+
+	"onceward/internal/fault"
 )
 
-// Erase removes an order's personal data. A store that commits its event must
-// also [Redact] every earlier revision.
-type Erase struct{}
+// Erase removes an order's personal data, but for what tax law makes a shop keep. A store
+// that commits its event must also [Redact] every earlier revision, which keeps nothing.
+type Erase struct {
+	Keep []string // Each is KeepBillingAddress, or KeepMetadata and a name.
+}
 
-func (Erase) apply(o Order, s Occasion) (Change, error) {
+// What an erasure can keep.
+const (
+	KeepBillingAddress = "billingAddress"
+	KeepMetadata       = "metadata."
+)
+
+func (c Erase) apply(o Order, s Occasion) (Change, error) {
+	before := o.Contents
 	o.redact()
+	o.Metadata = map[string]string{}
+	var faults fault.Faults
+	for i, kept := range c.Keep {
+		switch name := strings.TrimPrefix(kept, KeepMetadata); {
+		case kept == KeepBillingAddress:
+			o.BillingAddress = before.BillingAddress
+		case before.Metadata[name] != "":
+			o.Metadata[name] = before.Metadata[name]
+		default:
+			faults.Add(fmt.Sprint("/keep/", i), "The order's metadata has no %.60q, so nothing was erased. Check its spelling and its letter case, or leave it out.", name)
+		}
+	}
+	if err := faults.Err(); err != nil {
+		return nil, err
+	}
 	o.ErasedAt = &s.Now
 	return s.advance(o, o.Status, OrderErased), nil
 }
@@ -43,10 +70,7 @@ func redactEach[T Shipment | Return | Reversal](list []T, redacted func(T) T) []
 }
 
 func (s Shipment) redacted() Shipment {
-	if s.Reference == strings.TrimSpace(s.TrackingNumber) {
-		s.Reference = ""
-	}
-	s.TrackingNumber = ""
+	s.TrackingNumber, s.Reference = "", ""
 	return s
 }
 

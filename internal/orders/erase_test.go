@@ -51,8 +51,8 @@ func TestEveryTextIsDeclaredPersonalOrKeptAndErasureAgrees(t *testing.T) {
 	testkit.Equal(t, "many members were checked", len(tags) > 40, true)
 }
 
-func TestAReferenceThatIsTheTrackingNumberIsErasedAndMakesShippingADecision(t *testing.T) {
-	shipment := Shipment{Number: 1, TrackingNumber: "T1 ", Reference: "T1"}
+func TestAShipmentsReferenceIsErasedAndMakesShippingADecision(t *testing.T) {
+	shipment := Shipment{Number: 1, TrackingNumber: "T2", Reference: "T1"}
 	order := Order{Shipments: []Shipment{shipment}, Reversals: []Reversal{{Shipment: &shipment}}}
 	change, err := Step{Command: Erase{}}.Apply(&order, Occasion{})
 	testkit.Must(t, err)

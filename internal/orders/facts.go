@@ -66,7 +66,7 @@ func (s Step) CheckReference(o *Order, review Review) error {
 	case reused:
 		return ErrReferenceReused
 	case ships && o.ErasedAt != nil && review.Revision == 0:
-		return fault.New("/expectedRevision", "The order was erased, and may have forgotten this shipment's reference. Review its shipments, and send its revision.")
+		return fault.New("/expectedRevision", "The order was erased, which removed its shipments' references. Review its shipments, and send its revision.")
 	default:
 		return nil
 	}

@@ -14,7 +14,7 @@ type Shipment struct {
 	Lines          []Line `json:"lines"`
 	Carrier        string `json:"carrier,omitzero" erasure:"kept"`
 	TrackingNumber string `json:"trackingNumber,omitzero" erasure:"personal"`
-	Reference      string `json:"reference,omitzero" erasure:"kept"` // Unless it is the tracking number.
+	Reference      string `json:"reference,omitzero" erasure:"personal"` // It is often a tracking number.
 	At             Time   `json:"at"`
 }
 

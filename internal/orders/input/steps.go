@@ -1,6 +1,8 @@
 package input
 
 import (
+	"strings"
+
 	"onceward/internal/jsondoc"
 	"onceward/internal/orders"
 )
@@ -65,7 +67,23 @@ func Fulfill(request Request) (orders.Step, error) { return readBody(request).st
 func Reopen(request Request) (orders.Step, error) { return readBody(request).step(orders.Reopen{}) }
 
 // Erase reads [orders.Erase].
-func Erase(request Request) (orders.Step, error) { return readUndated(request).step(orders.Erase{}) }
+func Erase(request Request) (orders.Step, error) {
+	const example = `["billingAddress", "metadata.invoice"]`
+	b := readUndated(request, "keep")
+	var c orders.Erase
+	keep := b.members["keep"]
+	if !blank(keep) && keep.Kind() != jsondoc.Array || keep.Len() > 1+orders.MaxMetadata {
+		b.fault(keep, "Must be an array of at most %d names, such as %s.", 1+orders.MaxMetadata, example)
+		return b.step(c)
+	}
+	for _, v := range keep.Elements() {
+		if name := v.Text(); name != orders.KeepBillingAddress && !strings.HasPrefix(name, orders.KeepMetadata) {
+			b.fault(v, "Only the billing address and names of the metadata can be kept, as in %s.", example)
+		}
+		c.Keep = append(c.Keep, v.Text())
+	}
+	return b.step(c)
+}
 
 // Cancel reads [orders.Cancel].
 func Cancel(request Request) (orders.Step, error) {

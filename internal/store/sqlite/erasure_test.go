@@ -86,7 +86,6 @@ func checkIntegrity(t *testing.T, writer *conn) {
 	testkit.Equal(t, "the file's integrity", verdict, "ok")
 }
 
-// Removing many SKUs turns secure-delete off for a moment, which must not reach the customer's words.
 func TestAnErasedWordLeavesNoHashInTheIndex(t *testing.T) {
 	s, _, writer := openEngine(t, newPath(t), sqlstore.Options{})
 	var key []byte
@@ -148,7 +147,7 @@ func TestErasuresTakeTurnsAndRepeatNoWork(t *testing.T) {
 
 	finished := large.After.Revision
 	commit(storetest.Next(commit(storetest.Next(large, input.Amend, `{"note":"private"}`)), input.Erase, "{}"))
-	testkit.Equal(t, "where the next scrub starts", ask("SELECT scrubbed FROM onceward_pending_scrubs"), int(finished))
+	testkit.Equal(t, "where the next scrub starts", ask("SELECT scrubbed FROM onceward_pending_scrubs"), int(finished)-1)
 }
 
 // Each list reads for longer than a checkpoint waits, and a new one begins before it ends.

@@ -28,11 +28,12 @@ type erasure struct {
 	at             orders.Time
 }
 
-// begin runs before the erasure's revision is inserted. If the order has no
-// scrub, every earlier erasure is finished, so the work starts after the last.
+// begin runs before the erasure's revision is inserted. If the order has no scrub, every earlier erasure is
+// finished. The work then starts at the last, which may have kept something. One from before format 4 removed less, and does not count.
 func (e erasure) begin(tx Tx) {
-	tx.Exec(`INSERT INTO onceward_pending_scrubs (`+scrubs.ColumnNames()+`) VALUES ($1, $2, $3, coalesce((SELECT revision FROM onceward_revisions
-			WHERE order_id = $2 AND owner = $1 AND type = 'order.erased' ORDER BY revision DESC LIMIT 1), 0), $4, $4)
+	tx.Exec(`INSERT INTO onceward_pending_scrubs (`+scrubs.ColumnNames()+`) VALUES ($1, $2, $3, coalesce((SELECT revision - 1 FROM onceward_revisions
+			WHERE order_id = $2 AND owner = $1 AND type = 'order.erased'
+			AND position + 0 > (SELECT last_format_3_position FROM onceward_feeds WHERE owner = $1) ORDER BY revision DESC LIMIT 1), 0), $4, $4)
 		ON CONFLICT (owner, order_id) DO UPDATE SET revision = excluded.revision`, e.owner, e.orderID, e.revision, int64(e.at))
 	tx.Exec("DELETE FROM onceward_former_customers WHERE owner = $1 AND position = $2", e.owner, e.orderPosition)
 }
@@ -118,7 +119,7 @@ func (s *Store) rewriteRevisions(ctx context.Context, unfinished []scrub) error 
 }
 
 // advanceScrub redacts as many of an order's remaining revisions as fit in so
-// many bytes, and moves the scrub past them. An erasure's own revision needs no work.
+// many bytes, and moves the scrub past them.
 func (s *Store) advanceScrub(ctx context.Context, job *scrub, maxBytes int) ([]rewrite, error) {
 	var positions, numbers []int64
 	var summarySizes, sizes []int
@@ -126,7 +127,7 @@ func (s *Store) advanceScrub(ctx context.Context, job *scrub, maxBytes int) ([]r
 	var summarySize, size int
 	err := s.engine.Query(ctx, choreReads, Query{
 		SQL: `SELECT position, revision, coalesce(length(summary), 0), length(document) FROM onceward_revisions
-			WHERE order_id = $1 AND owner = $2 AND revision > $3 AND revision < $4 AND type <> 'order.erased' AND length(document) > 0
+			WHERE order_id = $1 AND owner = $2 AND revision > $3 AND revision < $4 AND length(document) > 0
 			ORDER BY revision LIMIT $5`,
 		Args: Row{job.orderID, job.owner, job.scrubbed, job.revision, int64(scrubRevisions)}, Dest: []any{&position, &number, &summarySize, &size},
 		Each: func() error {
@@ -144,7 +145,8 @@ func (s *Store) advanceScrub(ctx context.Context, job *scrub, maxBytes int) ([]r
 		return nil, err
 	}
 
-	if job.scrubbed = job.revision - 1; count < len(sizes) || count == scrubRevisions {
+	job.scrubbed = job.revision - 1
+	if count < len(sizes) || count == scrubRevisions {
 		job.scrubbed = numbers[count-1]
 	}
 	rewrites := make([]rewrite, count)
