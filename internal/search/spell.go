@@ -14,6 +14,10 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// UnicodeVersion names the tables by which this build tells words. They come with Go
+// and with x/text, so a store keeps this, and rebuilds its index when it differs.
+const UnicodeVersion = unicode.Version + "/" + norm.Version + "/" + cases.UnicodeVersion
+
 // A text has three spellings, each a list of words. An order is indexed under
 // all of them, and a query matches if all the words of one of its own are there.
 

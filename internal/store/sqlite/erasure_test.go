@@ -184,3 +184,39 @@ func TestOverlappingListsDoNotKeepErasedTextInTheWAL(t *testing.T) {
 	content, err := exec.Command("cat", path, path+"-wal").Output()
 	testkit.Equal(t, "the text is in the files", err != nil || bytes.Contains(content, []byte("Quenneville")), false)
 }
+
+func TestAWordThatWasASKUAndThenANameIsGoneAfterAnErasure(t *testing.T) {
+	s, commits := openAt(t, newPath(t), sqlstore.Options{}), 0
+	commit := func(change store.Change) store.Change {
+		commits++
+		storetest.Win(t, s, storetest.Record(fmt.Sprint(commits)), change)
+		return change
+	}
+	mergeSegments := func(orders int) {
+		for range orders {
+			commit(storetest.CreateFrom(`{"currency":"EUR"}`))
+		}
+	}
+	skus := ""
+	for i := range 100 {
+		skus += fmt.Sprintf(`{"sku":"sku%d","quantity":1,"unitPrice":1},`, i)
+	}
+	last := commit(storetest.CreateFrom(`{"currency":"GBP","items":[` + skus + `{"sku":"smith","quantity":1,"unitPrice":1}]}`))
+	mergeSegments(40)
+	last = commit(storetest.Edit(commit(storetest.Edit(last, `{"items":[]}`)), `{"customer":{"name":"Bob Smith"}}`))
+	mergeSegments(20)
+	commit(storetest.Next(last, input.Erase, "{}"))
+	found := storetest.List(t, s, store.OrderQuery{Owner: storetest.Owner, OrderFilter: store.OrderFilter{Words: search.Parse("smith")}, Limit: 2})
+	testkit.Equal(t, "the orders that are found", len(found), 0)
+}
+
+func TestAnIndexOfAnotherUnicodeVersionIsMadeAnewAndStopsItsServer(t *testing.T) {
+	path := newPath(t)
+	running := openAt(t, path, sqlstore.Options{})
+	storetest.Win(t, running, storetest.Record("create"), storetest.Create("A", "ann"))
+	execute(t, path, "UPDATE onceward_store SET unicode_version = '1.1'")
+	execute(t, path, "INSERT INTO onceward_words (onceward_words) VALUES ('delete-all')")
+	_, err := running.Commit(t.Context(), storetest.Record("next"), storetest.Create("B", "bob"))
+	testkit.Equal(t, fmt.Sprint(err), strings.Contains(fmt.Sprint(err), "another version of Unicode"), true)
+	checkFindsOne(t, openAt(t, path, sqlstore.Options{}), "ann")
+}

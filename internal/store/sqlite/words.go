@@ -2,25 +2,34 @@ package sqlite
 
 import (
 	"cmp"
-	"context"
+	"errors"
 	"slices"
 	"strconv"
 	"strings"
 
+	"onceward/internal/search"
 	"onceward/internal/store/sqlstore"
 )
 
-// An FTS5 table indexes the terms. It keeps nothing but the index itself. A row's
+// Two FTS5 tables index the terms, and keep nothing but the index itself. A row's
 // ID is its owner's number followed by the order's position, so each owner's
 // orders are one range of IDs, in the order of the list.
+//
+// The main table has the option secure-delete, which leaves no trace of a term but is
+// slow. The SKUs of a long order overflow into a table without it. One table cannot do
+// both: a term that is removed in one mode, and added again, can outlive its removal in the other.
+const (
+	mainTable     = "onceward_words"
+	overflowTable = "onceward_overflow_words"
+)
 
 const positionBits = 40
 
-// fewSKUs is how many SKUs' terms are removed as slowly as personal ones. Turning
-// secure-delete off and on again costs about as much as that.
-const fewSKUs = 64
-
 func (t *tx) IndexWords(changes []sqlstore.WordChange) {
+	if len(changes) == 0 {
+		return
+	}
+	t.checkUnicodeVersion()
 	// FTS5 starts a new segment of its index whenever a row's ID goes down.
 	slices.SortFunc(changes, func(a, b sqlstore.WordChange) int {
 		return cmp.Or(strings.Compare(a.Owner, b.Owner), cmp.Compare(a.Position, b.Position))
@@ -33,33 +42,36 @@ func (t *tx) IndexWords(changes []sqlstore.WordChange) {
 	}
 	for _, change := range changes {
 		id := numbers[change.Owner]<<positionBits + change.Position
-		switch {
-		case change.IsNew:
-			t.addTerms(id, change.Added)
-		case len(change.RemovedSKUs) <= fewSKUs:
-			t.replaceTerms(id, slices.Concat(change.Removed, change.RemovedSKUs), change.Added)
-		default:
-			t.replaceTerms(id, change.Removed, nil)
-			t.Exec("INSERT INTO onceward_words (onceward_words, rank) VALUES ('secure-delete', 0)")
-			t.replaceTerms(id, change.RemovedSKUs, change.Added)
-			t.Exec("INSERT INTO onceward_words (onceward_words, rank) VALUES ('secure-delete', 1)")
-		}
+		t.changeTerms(mainTable, id, change.Main)
+		t.changeTerms(overflowTable, id, change.Overflow)
 	}
 }
 
-// replaceTerms touches only the terms that differ, so one more tracking number costs
+// changeTerms touches only the terms that differ, so one more tracking number costs
 // little on a long order. FTS5 counts rows, so a delete is always followed by an insert.
-func (t *tx) replaceTerms(id int64, removed, added []int64) {
-	t.Exec("INSERT INTO onceward_words (onceward_words, rowid, words) VALUES ('delete', ?, ?)", id, tokens(removed))
-	t.addTerms(id, added)
-}
-
-func (t *tx) addTerms(id int64, terms []int64) {
-	t.Exec("INSERT INTO onceward_words (rowid, words) VALUES (?, ?)", id, tokens(terms))
+func (t *tx) changeTerms(table string, id int64, change sqlstore.TermChange) {
+	if len(change.Removed) > 0 {
+		t.Exec("INSERT INTO "+table+" ("+table+", rowid, words) VALUES ('delete', ?, ?)", id, tokens(change.Removed))
+	}
+	if len(change.Removed)+len(change.Added) > 0 {
+		t.Exec("INSERT INTO "+table+" (rowid, words) VALUES (?, ?)", id, tokens(change.Added))
+	}
 }
 
 func (t *tx) ClearWords() {
-	t.Exec("INSERT INTO onceward_words (onceward_words) VALUES ('delete-all')")
+	for _, table := range []string{mainTable, overflowTable} {
+		t.Exec("INSERT INTO " + table + " (" + table + ") VALUES ('delete-all')")
+	}
+}
+
+// checkUnicodeVersion stops this server once another build has made the index anew.
+// A term is deleted by working it out again, so their terms must not mix.
+func (t *tx) checkUnicodeVersion() {
+	var version string
+	t.Query(sqlstore.Query{SQL: "SELECT unicode_version FROM onceward_store", Dest: []any{&version}})
+	if t.err == nil && version != search.UnicodeVersion {
+		t.err = errors.New("a server that was built with another version of Unicode has opened the file: stop one of the two, and restart the other")
+	}
 }
 
 func (t *tx) ownerNumber(owner string) (number int64) {
@@ -77,43 +89,4 @@ func tokens(terms []int64) string {
 		text = append(strconv.AppendInt(text, term, 32), ' ')
 	}
 	return string(text)
-}
-
-var (
-	firstID     = "(coalesce((SELECT number FROM onceward_word_owners WHERE owner = $1), 0) << " + strconv.Itoa(positionBits) + ")"
-	findMatches = "SELECT rowid - " + firstID + " FROM onceward_words WHERE onceward_words MATCH $2 AND rowid > " + firstID +
-		" AND rowid < " + firstID + " + $3 ORDER BY rowid DESC LIMIT $4"
-)
-
-func (e *engine) Matches(ctx context.Context, search sqlstore.TermSearch, before int64, limit int) (positions []int64, err error) {
-	spellings := make([]string, len(search.Spellings))
-	for i, terms := range search.Spellings {
-		spellings[i] = "(" + tokens(terms) + ")"
-	}
-	err = e.Query(ctx, sqlstore.ListReads,
-		sqlstore.Collect(&positions, findMatches, search.Owner, strings.Join(spellings, " OR "), min(before, 1<<positionBits), int64(limit)))
-	return positions, err
-}
-
-// Holding steps down through the positions and the matches together. Asking about
-// each position by itself would be far slower for words that seldom meet, because
-// FTS5 reads on until it finds a match, even past the row that it was asked for.
-func (e *engine) Holding(ctx context.Context, search sqlstore.TermSearch, positions []int64) (held []int64, err error) {
-	const stride = 128
-	for left := slices.Sorted(slices.Values(positions)); len(left) > 0; {
-		matches, err := e.Matches(ctx, search, left[len(left)-1]+1, stride)
-		if err != nil {
-			return nil, err
-		}
-		for _, match := range matches {
-			at, found := slices.BinarySearch(left, match)
-			if left = left[:at]; found {
-				held = append(held, match)
-			}
-		}
-		if len(matches) < stride {
-			break
-		}
-	}
-	return held, nil
 }

@@ -95,15 +95,28 @@ type TermSearch struct {
 	Spellings [][]int64
 }
 
-// A WordChange replaces the terms that find an order. An engine uses either All, or the differences.
+// A WordChange replaces the terms that find an order. An engine uses either All, or the two differences.
 type WordChange struct {
 	Owner    string
 	Position int64 // The order's.
 	IsNew    bool  // The index does not have the order yet.
 
-	All, Added []int64
-	// Removed must leave no trace. RemovedSKUs may, which is much quicker.
-	Removed, RemovedSKUs []int64
+	All []int64
+	// Main has the personal terms and the first SKUs'. What it removes must leave no trace.
+	// Overflow has the other SKUs', which may leave one, since that is much quicker.
+	Main, Overflow TermChange
+}
+
+// A TermChange is the difference between two sets of terms.
+type TermChange struct{ Added, Removed []int64 }
+
+// mainSKUs is how many words of SKUs are kept with the personal ones. Few orders have more.
+const mainSKUs = 256
+
+func (h hasher) mainAndOverflow(owner string, texts search.Texts) (main, overflow []int64) {
+	words := texts.Words()
+	first := min(len(words.SKUs), mainSKUs)
+	return h.terms(owner, slices.Concat(words.Personal, words.SKUs[:first])), h.terms(owner, words.SKUs[first:])
 }
 
 // derived is what a change does to the derived tables, but for the ledger.
@@ -130,13 +143,12 @@ func (h hasher) derive(owner string, before, after *orders.Order) derived {
 	if newTexts.Equal(oldTexts) {
 		return d
 	}
-	words := newTexts.Words()
-	all := h.terms(owner, slices.Concat(words.Personal, words.SKUs))
-	d.words = &WordChange{Owner: owner, IsNew: d.isNew, All: all, Added: all}
+	main, overflow := h.mainAndOverflow(owner, newTexts)
+	d.words = &WordChange{Owner: owner, IsNew: d.isNew, All: append(slices.Clip(main), overflow...), Main: TermChange{Added: main}, Overflow: TermChange{Added: overflow}}
 	if before != nil {
-		old := oldTexts.Words()
-		personal, skus := h.terms(owner, old.Personal), h.terms(owner, old.SKUs)
-		d.words.Added, d.words.Removed, d.words.RemovedSKUs = without(without(all, personal), skus), without(personal, all), without(skus, all)
+		oldMain, oldOverflow := h.mainAndOverflow(owner, oldTexts)
+		d.words.Main = TermChange{without(main, oldMain), without(oldMain, main)}
+		d.words.Overflow = TermChange{without(overflow, oldOverflow), without(oldOverflow, overflow)}
 	}
 	return d
 }

@@ -7,11 +7,29 @@ import (
 
 	"onceward/internal/ledger"
 	"onceward/internal/orders"
+	"onceward/internal/search"
 	"onceward/internal/store"
 )
 
 // rebuildPage is how many orders' rows are held at once. Their documents are not.
 const rebuildPage = 200
+
+// rebuildForUnicode rebuilds if another version of Unicode told the words. This build could not remove those.
+func rebuildForUnicode(ctx context.Context, engine Engine, logger *slog.Logger) error {
+	var version string
+	read := Query{SQL: "SELECT unicode_version FROM onceward_store", Dest: []any{&version}}
+	if err := engine.Query(ctx, choreReads, read); err != nil || version == search.UnicodeVersion {
+		return err
+	}
+	logger.Info("the search index was made with another version of Unicode", "from", version, "to", search.UnicodeVersion)
+	return engine.Load(ctx, func(tx Tx) error {
+		tx.Query(read) // Another server may have done it while this one waited for the lock.
+		if err := tx.Flush(); err != nil || version == search.UnicodeVersion {
+			return err
+		}
+		return rebuild(ctx, tx, logger)
+	})
+}
 
 // rebuild makes the derived tables anew from the revisions. It changes no entry
 // of the ledger, since months have been closed on those: it only makes the
@@ -24,6 +42,7 @@ func rebuild(ctx context.Context, tx Tx, logger *slog.Logger) error {
 	tx.Exec("DELETE FROM onceward_orders")
 	tx.Exec("DELETE FROM onceward_former_customers")
 	tx.ClearWords()
+	tx.Exec("UPDATE onceward_store SET unicode_version = $1", search.UnicodeVersion)
 	if err := tx.Flush(); err != nil || events == 0 {
 		return during("clearing the lists and the search index", err)
 	}

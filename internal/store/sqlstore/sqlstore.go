@@ -79,6 +79,9 @@ func New(ctx context.Context, engine Engine, options Options) (*Store, error) {
 	if err := engine.Query(ctx, choreReads, s.hasher.query()); err != nil {
 		return nil, errors.Join(during("reading the store's settings", err), engine.Close())
 	}
+	if err := rebuildForUnicode(ctx, engine, s.options.Logger); err != nil {
+		return nil, errors.Join(during("checking the search index", err), engine.Close())
+	}
 	s.findKey, s.findDurableOrder = findKey(s.dialect.Proof), findOrder(s.dialect.Proof)
 	s.commits = startGroup(s.commitBatch, s.options.MaxBatch)
 	s.keyLookups = startGroup(s.lookUpKeyBatch, defaultBatch)

@@ -155,6 +155,49 @@ func wordyOrders(t *testing.T, a, b store.Store) {
 	}
 }
 
+// churnedWords moves a few words at random between SKUs, names and nowhere, in long orders and in short
+// ones. The other orders that it creates meanwhile make an index merge its parts.
+func churnedWords(t *testing.T, a, b store.Store) {
+	random, reference, commits := rand.New(rand.NewPCG(3, 0)), memory.New(nil), 0
+	commit := func(change store.Change) store.Change {
+		commits++
+		Win(t, a, Record(fmt.Sprint(commits)), change)
+		Win(t, reference, Record(fmt.Sprint(commits)), change)
+		return change
+	}
+	words := []string{"smith", "jones", "s7", "s299"}
+	word := func() string { return words[random.IntN(len(words))] }
+	items := func() string {
+		var lines []string
+		for i := range []int{0, 100, 300}[random.IntN(3)] {
+			lines = append(lines, fmt.Sprintf(`{"sku":"s%d","quantity":1,"unitPrice":1}`, i))
+		}
+		return `{"items":[` + strings.Join(append(lines, `{"sku":"`+word()+`","quantity":1,"unitPrice":1}`), ",") + `]}`
+	}
+
+	latest := []store.Change{commit(Create("A", "")), commit(Create("B", ""))}
+	for step := range 60 {
+		last := &latest[random.IntN(len(latest))]
+		switch random.IntN(4) {
+		case 0:
+			*last = commit(Next(*last, input.Erase, `{}`))
+		case 1:
+			*last = commit(Next(*last, input.Amend, `{"customer":{"name":"`+word()+`"}}`))
+		default:
+			*last = commit(Edit(*last, items()))
+		}
+		for range random.IntN(8) {
+			commit(CreateFrom(`{"currency":"EUR"}`))
+		}
+		for _, typed := range []string{"smith", "jones", word() + " " + word()} {
+			q := store.OrderQuery{Owner: Owner, OrderFilter: store.OrderFilter{Words: search.Parse(typed)}, Limit: 1}
+			if got, want := List(t, b, q), List(t, reference, q); !slices.Equal(got, want) {
+				t.Fatalf("after step %d, %q finds %q, want %q", step, typed, got, want)
+			}
+		}
+	}
+}
+
 func randomStep(random *rand.Rand, last store.Change, details, word string, day time.Time) store.Change {
 	switch status, choice := last.After.Status, random.IntN(8); {
 	case choice >= 6:

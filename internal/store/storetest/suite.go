@@ -36,6 +36,7 @@ func Run(t *testing.T, open Opener) {
 		"searches agree with the reference":          searches,
 		"a filter and a common word are paged whole": disjointSearches,
 		"a wordy order is replaced word for word":    wordyOrders,
+		"no removed word is ever found":              churnedWords,
 		"the ledger agrees with the reference":       ledgers,
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -32,3 +32,6 @@ INSERT INTO sqlite_stat1 (tbl, idx, stat) VALUES
     ('onceward_orders', 'onceward_orders_by_customer', '1000000 1000000 10 5 1'),
     ('onceward_orders', 'onceward_orders_by_email', '1000000 1000000 10 1');
 ANALYZE sqlite_schema;
+
+-- This is like onceward_words, without secure-delete.
+CREATE VIRTUAL TABLE onceward_overflow_words USING fts5 (words, content='', detail=none, columnsize=0, tokenize='ascii');
