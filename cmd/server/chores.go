@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"os"
 	"slices"
@@ -45,11 +46,18 @@ func sweep(ctx context.Context, config api.Config) {
 
 func scrub(ctx context.Context, config api.Config) {
 	warn := warner(config.Logger, "could not check for unfinished erasures, or finish one; it is tried again")
+	toldOfWAL := false
 	store.ScrubEvery(ctx, config.Store, scrubInterval, func(oldest time.Time, err error) {
 		if err == nil || !oldest.IsZero() {
 			config.Metrics.ErasuresChecked(oldest)
 		}
-		warn(err)
+		if !errors.Is(err, store.ErrWALHeld) {
+			toldOfWAL = toldOfWAL && !oldest.IsZero()
+			warn(err)
+		} else if !toldOfWAL { // The reader may stay for good.
+			toldOfWAL = true
+			config.Logger.Warn("erased orders are rewritten, but the erasures cannot be finished yet", "error", store.ErrWALHeld)
+		}
 	})
 }
 

@@ -12,7 +12,7 @@ import (
 func restore(ctx context.Context, args []string, p process) (err error) {
 	flags := newFlagSet()
 	setting := flags.String("store", defaultStore, "the store to replace, as sqlite:PATH; without -from, any store to mark as restored")
-	from := flags.String("from", "", "a file that the backup subcommand wrote")
+	from := flags.String("from", "", "a backup, or any other whole copy of a SQLite store")
 	if err := parseFlags(flags, args, p); err != nil {
 		return err
 	}

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -106,9 +108,47 @@ func TestACopyOfABackupIsARestoreAndARunningStoreIsNotReplaced(t *testing.T) {
 	none.fail(t, "pg_restore", "restore", "-store", target.setting, "-from", backup)
 	c.Act(created, "confirm", "").Has("order/revision", "2")
 
-	none.succeed(t, "copy", "-from", "sqlite:"+backup, "-to", target.setting)
+	none.fail(t, "-wal beside it", "restore", "-store", "sqlite:"+backup, "-from", live.source)
+	output, err := exec.Command(servertest.Binary(t), "copy", "-from", "sqlite:"+backup, "-to", target.setting).CombinedOutput()
+	testkit.Equal(t, "the copy says that it marks a restore", err == nil && bytes.Contains(output, []byte(sqlstore.RestoredNotice)), true)
 	copied := clientOf(t, servertest.Start(t, "-store", target.setting))
 	testkit.Equal(t, "it skips", hasSkipped(t, copied.Act(created, "confirm", "")), true)
+}
+
+func TestACopyOfAStoppedServersFileIsRestoredAndMarkedIfItIsWhole(t *testing.T) {
+	t.Parallel()
+	d := newSQLite(t)
+	server := servertest.Start(t, "-store", d.setting)
+	created := clientOf(t, server).Create("create", apitest.Draft)
+	server.Stop(syscall.SIGTERM)
+	content, err := os.ReadFile(d.source)
+	testkit.Must(t, errors.Join(err, os.WriteFile(d.source+".copy", content, 0o400), os.WriteFile(d.source+".part", content[:len(content)/2], 0o600)))
+
+	none.fail(t, "nothing was restored", "restore", "-store", d.setting, "-from", d.source+".part")
+	none.succeed(t, "restore", "-store", d.setting, "-from", d.source+".copy")
+	server.Resume()
+	testkit.Equal(t, "it skips", hasSkipped(t, clientOf(t, server).Act(created, "confirm", "")), true)
+}
+
+func TestADatabaseThatWasCopiedInPartsStartsOnlyOnceItIsWhole(t *testing.T) {
+	t.Parallel()
+	source, target, dump := newPostgres(t), newPostgres(t), filepath.Join(t.TempDir(), "dump")
+	server := servertest.Start(t, "-store", source.setting)
+	created := clientOf(t, server).Create("create", apitest.Draft)
+	server.Stop(syscall.SIGTERM)
+	pgtest.Run(t, "pg_dump", "--format=custom", "--exclude-table-data=onceward_loaded", "--file="+dump, source.source) // Logical replication copies no view.
+
+	for _, part := range [][2]string{{"pre-data", "the rows of onceward_migrations"}, {"data", "onceward_keys_pkey"}, {"post-data", ""}} {
+		pgtest.Run(t, "pg_restore", "--no-owner", "--section="+part[0], "--dbname="+target.source, dump)
+		if part[1] != "" {
+			none.fail(t, part[1], "-addr", "127.0.0.1:0", "-store", target.setting)
+			none.fail(t, "into a new, empty database", "-addr", "127.0.0.1:0", "-store", target.setting)
+		}
+	}
+	testkit.Equal(t, "views with a row", target.count(t, "pg_matviews WHERE ispopulated"), 0)
+	c := clientOf(t, servertest.Start(t, "-store", target.setting))
+	c.Create("create", apitest.Draft).Replays(created)
+	testkit.Equal(t, "it skips", hasSkipped(t, c.Act(created, "confirm", "")), true)
 }
 
 // A feedReader follows docs/feed.md: it knows an event by its ID, and a step that was sent again by its key and type.

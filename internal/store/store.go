@@ -74,6 +74,9 @@ var (
 	ErrPrivilege = errors.New("the database's role lacks a privilege")
 )
 
+// ErrWALHeld says that erased orders are rewritten, but that their earlier text cannot be dropped yet.
+var ErrWALHeld = errors.New("another program, such as a backup or Litestream, is reading SQLite's WAL: erased text stays in the files until it lets go")
+
 // ErrLate is the outcome of a commit that was dropped because its time had passed.
 var ErrLate = errors.New("the commit was dropped: it was past its deadline, or older than the key retention")
 

@@ -67,7 +67,7 @@ func (e *engine) withConn(ctx context.Context, pool *sqlstore.Pool, use func(*pg
 
 		// After a restart or a failover every connection is dead, or leads to the
 		// wrong server. A list that merely took too long says nothing about that.
-		slowList := pool == sqlstore.ListReads && ctx.Err() != nil
+		slowList := (pool == sqlstore.ListReads || pool == sqlstore.LongReads) && ctx.Err() != nil
 		if broke && !slowList || errors.Is(err, store.ErrReadOnly) {
 			for _, pool := range e.pools {
 				pool.Reset()
@@ -161,7 +161,7 @@ func (e *engine) Write(ctx context.Context, work func(sqlstore.Tx) error) error 
 	if errors.Is(err, sqlstore.ErrLocked) {
 		err = e.withConn(ctx, writing, write)
 	}
-	if errors.Is(err, errRestored) { // The batch was decided without the mark, so it still fails.
+	if errors.Is(err, errRestored) || isUnpopulated(err) { // The batch was decided without the mark, so it still fails.
 		err = errors.Join(err, e.withConn(ctx, probing, func(conn *pgx.Conn) (bool, error) { return false, noticeRestore(ctx, conn, e.options) }))
 	}
 	return err

@@ -3,11 +3,9 @@ package postgres
 import (
 	"context"
 	"embed"
-	"errors"
 	"fmt"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 
 	"onceward/internal/store/sqlstore"
 )
@@ -26,7 +24,10 @@ func readFormat(ctx context.Context, conn *pgx.Conn) (format int64, err error) {
 	}
 	known := int64(sqlstore.Format)
 	if hasOwnMigrations {
-		err = conn.QueryRow(ctx, "SELECT max(version_id) FROM onceward_migrations").Scan(&format)
+		err = conn.QueryRow(ctx, "SELECT coalesce(max(version_id), 0) FROM onceward_migrations").Scan(&format)
+		if err == nil && format == 0 {
+			return 0, errHalfMade("it lacks the rows of onceward_migrations")
+		}
 	} else if hasFormat1 {
 		known = 1 // Only another release could have left these tables at a later version.
 		err = conn.QueryRow(ctx, "SELECT max(version_id) FROM goose_db_version").Scan(&format)
@@ -54,7 +55,7 @@ var releasedWriters = map[int64]string{
 // migrate brings the database to the current format, in one transaction.
 func migrate(ctx context.Context, conn *pgx.Conn, format int64, options sqlstore.Options) (err error) {
 	if format == sqlstore.Format {
-		return nil
+		return checkWhole(ctx, conn)
 	}
 	// A released replica's read can take its tables in another order, and PostgreSQL may then end this transaction.
 	const deadlock, tries = "40P01", 10
@@ -63,12 +64,12 @@ func migrate(ctx context.Context, conn *pgx.Conn, format int64, options sqlstore
 			format, err = migrateInTurn(ctx, conn, tx, options)
 			return err
 		})
-		if failure, ok := errors.AsType[*pgconn.PgError](err); !ok || failure.Code != deadlock {
+		if !hasCode(err, deadlock) {
 			break
 		}
 	}
 	if err != nil {
-		return fmt.Errorf("it could not be brought to format %d, and nothing is lost: %w", sqlstore.Format, err)
+		return fmt.Errorf("it could not be brought to format %d, and nothing is lost: %w", sqlstore.Format, explainHalfMade(err))
 	}
 	if format == 0 {
 		options.Created()
@@ -89,10 +90,14 @@ func migrateInTurn(ctx context.Context, conn *pgx.Conn, tx sqlstore.Tx, options 
 	if format > 0 {
 		tx.Exec(releasedWriters[format])
 	}
-	if err = sqlstore.Migrate(ctx, tx, format, migrations, options); err == nil && format > 0 {
-		tx.Exec(analyze)
+	if err = sqlstore.Migrate(ctx, tx, format, migrations, options); err != nil || format == 0 {
+		return format, err
 	}
-	return format, err
+	tx.Exec(analyze)
+	if err := tx.Flush(); err != nil {
+		return format, err
+	}
+	return format, checkWhole(ctx, conn)
 }
 
 // analyze gives the planner the sizes of tables that were filled at once.

@@ -59,7 +59,12 @@ func OpenTarget(ctx context.Context, url string) (sqlstore.Engine, error) {
 
 // OpenSource opens the database that a copy comes from, and changes nothing.
 func OpenSource(ctx context.Context, url string) (sqlstore.Engine, error) {
-	return open(ctx, url, sqlstore.Options{}.WithDefaults(), func(_ *pgx.Conn, format int64) error { return sqlstore.RequireCurrent(format) })
+	return open(ctx, url, sqlstore.Options{}.WithDefaults(), func(conn *pgx.Conn, format int64) error {
+		if err := sqlstore.RequireCurrent(format); err != nil {
+			return err
+		}
+		return checkWhole(ctx, conn)
+	})
 }
 
 func open(ctx context.Context, url string, options sqlstore.Options, prepare func(conn *pgx.Conn, format int64) error) (sqlstore.Engine, error) {

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
 
 	"onceward/internal/store"
 	"onceward/internal/store/sqlstore"
@@ -46,18 +48,38 @@ func (e *engine) CheckClock(ctx context.Context) error {
 
 func (e *engine) IsRestored(ctx context.Context) (restored bool, err error) {
 	err = e.Query(ctx, probing, sqlstore.Query{SQL: "SELECT " + isRestored, Dest: []any{&restored}})
+	if isUnpopulated(err) {
+		return true, nil
+	}
 	return restored, err
 }
 
-// noticeRestore marks the store if pg_restore made it. Of several replicas, one does.
+// isUnpopulated reports that the view has no row, as after logical replication, which copies only tables.
+func isUnpopulated(err error) bool { return hasCode(err, "55000") }
+
+func hasCode(err error, codes ...string) bool {
+	failure, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && slices.Contains(codes, failure.Code)
+}
+
+// noticeRestore marks the store if pg_restore or logical replication made it. Of several replicas, one does.
 func noticeRestore(ctx context.Context, conn *pgx.Conn, options sqlstore.Options) error {
 	var restored bool
-	if err := conn.QueryRow(ctx, "SELECT "+isRestored).Scan(&restored); err != nil || !restored {
+	err := conn.QueryRow(ctx, "SELECT "+isRestored).Scan(&restored)
+	unpopulated := isUnpopulated(err)
+	if !unpopulated && (err != nil || !restored) {
 		return err
 	}
-	err := load(ctx, conn, func(tx sqlstore.Tx) error {
+	if err := checkWhole(ctx, conn); err != nil {
+		return err
+	}
+	err = load(ctx, conn, func(tx sqlstore.Tx) error {
 		tx.Exec(lockWriters)
-		if tx.Query(sqlstore.Query{SQL: "SELECT " + isRestored, Dest: []any{&restored}}); restored {
+		if unpopulated {
+			tx.Exec("REFRESH MATERIALIZED VIEW onceward_loaded")
+		}
+		tx.Query(sqlstore.Query{SQL: "SELECT " + isRestored, Dest: []any{&restored}})
+		if restored {
 			tx.Exec(sqlstore.MarkRestored)
 			tx.Exec("UPDATE onceward_store SET loaded_at = (SELECT at FROM onceward_loaded)")
 		}

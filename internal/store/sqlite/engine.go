@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"sync/atomic"
 	"time"
 
@@ -14,11 +13,9 @@ import (
 	"onceward/internal/store/sqlstore"
 )
 
-// walLimit is where SQLite checkpoints by itself: 16,000 pages. It is high
-// because each checkpoint stalls a batch.
-const walLimit = 64 << 20
-
 const listConnections = 4
+
+var slowConnections = int64(listConnections + sqlstore.LongReads.Connections)
 
 // An engine implements [sqlstore.Engine]. The file is in WAL mode, so readers never wait for the writer.
 type engine struct {
@@ -30,49 +27,16 @@ type engine struct {
 
 	overgrownWAL int64 // Past this size, overlapping readers are keeping the WAL from starting over.
 	lastTrim     time.Time
-	// lists counts the statements of lists that are running, so that ForgetOldRows can wait until none is.
-	lists  *semaphore.Weighted
-	damage atomic.Pointer[error] // Once SQLite has called the file corrupt, it stays so.
-}
-
-// A pool holds its idle connections. A nil one has yet to be opened.
-type pool chan *conn
-
-func newPool(size int) pool {
-	p := make(pool, size)
-	for range size {
-		p <- nil
-	}
-	return p
-}
-
-func (p pool) take(ctx context.Context) (*conn, error) {
-	select {
-	case c, open := <-p:
-		if !open {
-			return nil, errors.New("the store is closed")
-		}
-		return c, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
-
-// close waits for the connections that are in use.
-func (p pool) close() (err error) {
-	for range cap(p) {
-		if c := <-p; c != nil {
-			err = errors.Join(err, c.close())
-		}
-	}
-	close(p)
-	return err
+	walWasHeld   bool
+	// slowReads counts the running statements of lists and long reads, so that ForgetOldRows can wait until there is none.
+	slowReads *semaphore.Weighted
+	damage    atomic.Pointer[error] // Once SQLite has called the file corrupt, it stays so.
 }
 
 func newEngine(path string, writer *conn, files *files) *engine {
 	e := &engine{
 		path: path, files: files, writer: make(pool, 1), probe: newPool(1), pools: map[*sqlstore.Pool]pool{},
-		overgrownWAL: 2 * walLimit, lists: semaphore.NewWeighted(listConnections),
+		overgrownWAL: 2 * walLimit, slowReads: semaphore.NewWeighted(slowConnections),
 	}
 	e.writer <- writer
 	for _, kind := range sqlstore.Pools {
@@ -88,11 +52,11 @@ func (e *engine) read(ctx context.Context, p pool, use func(*conn) error) error 
 		return err
 	}
 	defer func() { p <- c }()
-	if p == e.pools[sqlstore.ListReads] {
-		if err := e.lists.Acquire(ctx, 1); err != nil {
+	if p == e.pools[sqlstore.ListReads] || p == e.pools[sqlstore.LongReads] {
+		if err := e.slowReads.Acquire(ctx, 1); err != nil {
 			return err
 		}
-		defer e.lists.Release(1)
+		defer e.slowReads.Release(1)
 	}
 	if c == nil {
 		if err := e.files.check(); err != nil {
@@ -198,18 +162,6 @@ func (e *engine) Load(ctx context.Context, work func(sqlstore.Tx) error) error {
 	return e.Write(ctx, work)
 }
 
-// trimWAL waits briefly for readers to leave an overgrown WAL. A long reader,
-// such as a backup, outlasts the wait, so it is tried only now and then.
-func (e *engine) trimWAL(ctx context.Context, c *conn) {
-	if time.Since(e.lastTrim) < 250*time.Millisecond {
-		return
-	}
-	if info, err := os.Stat(walPath(e.path)); err == nil && info.Size() > e.overgrownWAL {
-		_, _ = c.checkpoint(ctx, 50)
-	}
-	e.lastTrim = time.Now()
-}
-
 func (e *engine) Sweep(ctx context.Context, now time.Time, limit int) (swept int, err error) {
 	err = e.Write(ctx, func(tx sqlstore.Tx) error {
 		tx.Exec("DELETE FROM onceward_keys WHERE digest IN (SELECT digest FROM onceward_keys WHERE expires_at <= ? AND "+sqlstore.Expiring+" LIMIT ?)", now.UnixMicro(), limit)
@@ -220,22 +172,6 @@ func (e *engine) Sweep(ctx context.Context, now time.Time, limit int) (swept int
 		return 0, err
 	}
 	return swept, nil
-}
-
-// ForgetOldRows empties the WAL, which holds earlier versions of pages. Slow lists
-// that overlap would prevent that for good, so new ones wait for it.
-func (e *engine) ForgetOldRows(ctx context.Context) error {
-	if err := e.lists.Acquire(ctx, listConnections); err != nil {
-		return err
-	}
-	defer e.lists.Release(listConnections)
-	return e.write(ctx, func(c *conn) error {
-		emptied, err := c.checkpoint(context.WithoutCancel(ctx), 200)
-		if err == nil && !emptied {
-			err = errors.New("a long reader, such as a backup, is using SQLite's WAL; it will be emptied when that ends")
-		}
-		return err
-	})
 }
 
 // Close closes the writer last, which folds the WAL into the file.

@@ -29,6 +29,9 @@ func Restore(ctx context.Context, path, backup string) (aside string, err error)
 	if _, err := finishRestore(path); err != nil {
 		return "", inFile(path, err)
 	}
+	if _, err := os.Lstat(walPath(followLinks(backup))); err == nil {
+		return "", fmt.Errorf("nothing was restored from %s: it has a -wal beside it, so it is in use or may lack commits: make a backup of it with the backup subcommand", backup)
+	}
 	checked, err := os.CreateTemp(filepath.Dir(path), ".onceward-restore-*")
 	if err != nil {
 		return "", fmt.Errorf("cannot write to the folder of %s: %w", path, errors.Unwrap(err))
@@ -61,17 +64,15 @@ func copyInto(file *os.File, from string) error {
 	return errors.Join(err, source.Close())
 }
 
+// checkBackup also takes the file out of WAL mode, which other programs' copies are in, so that the server knows it for a backup.
 func checkBackup(ctx context.Context, path string) (err error) {
-	if mode, _ := journalModeOf(path); mode == walMode {
-		return errors.New("it is a server's own file, which may lack the commits in its -wal, and not a backup: make one from it with the backup subcommand")
-	}
-	_, c, format, err := openExisting(ctx, path, readOnly)
+	_, c, format, err := openExisting(ctx, path, readWrite)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, c.close()) }()
 	if format == 0 {
-		return errors.New("it is empty: name a file that the backup subcommand wrote")
+		return errors.New("it is empty: name a backup of a store")
 	}
 	var verdict string
 	if err := c.query(ctx, sqlstore.Query{SQL: "PRAGMA integrity_check(1)", Dest: []any{&verdict}}); err != nil {
@@ -80,7 +81,7 @@ func checkBackup(ctx context.Context, path string) (err error) {
 	if verdict != "ok" {
 		return fmt.Errorf("it is damaged (%s): name another backup", verdict)
 	}
-	return nil
+	return setPragmas(ctx, c, "synchronous = FULL", "journal_mode = DELETE")
 }
 
 // finishRestore does nothing unless a restore has been staged. It can be repeated after a kill.

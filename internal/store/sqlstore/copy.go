@@ -59,6 +59,7 @@ func Copy(ctx context.Context, from, to Engine, logger *slog.Logger) error {
 		}
 		if restored {
 			tx.Exec(MarkRestored)
+			logger.Warn(RestoredNotice)
 		}
 
 		if err := from.Query(ctx, ListReads, after.query()); err != nil {

@@ -80,8 +80,9 @@ var (
 	feedReads    = &Pool{Connections: 2, Proves: true}
 	choreReads   = &Pool{Connections: 1}
 	ListReads    = &Pool{}
+	LongReads    = &Pool{Connections: 2} // For the pages of exports and totals.
 
-	Pools = []*Pool{keyReads, orderReads, durableReads, singleReads, feedReads, choreReads, ListReads}
+	Pools = []*Pool{keyReads, orderReads, durableReads, singleReads, feedReads, choreReads, ListReads, LongReads}
 )
 
 // A Row is the values of a table's columns, or of a statement's parameters.
