@@ -116,7 +116,7 @@ func (s *server) admit(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 			return
 		}
-		who := web.Claimant{Owner: callOf(r).Owner, Shares: s.config.Tokens != nil && s.config.Tokens.SeveralOwners()}
+		who := web.Claimant{Owner: callOf(r).Owner, HasQuota: s.config.Tokens != nil && s.config.Tokens.SeveralOwners()}
 		if r.Method == http.MethodGet && r.URL.Path == "/api/events" {
 			seconds, _ := strconv.Atoi(r.URL.Query().Get("wait"))
 			who.Waits = seconds > 0

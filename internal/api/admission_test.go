@@ -8,6 +8,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -173,4 +174,33 @@ func TestAnOwnersLargeBodiesTakeTurns(t *testing.T) {
 	greedy.NewOrder()
 	release()
 	greedy.Create("second", largeOrder("second")).Executed(201)
+}
+
+func TestAnOwnersLongReadsTakeTurnsAndLeaveRoomForEverythingElse(t *testing.T) {
+	eachStore(t, func(t *testing.T, site site) {
+		const slots = 16 // An owner has half of them, and its long reads half of those.
+		s, made := serveWithTokens(site, []tokens.Caller{writer("busy"), writer("other")}, func(c *api.Config) { c.Limits.InFlight = slots })
+		busy, other := s.As(made[0]), s.As(made[1])
+		release := s.hold("Entries", func() apitest.Answer { return busy.Get("/api/ledger/totals") })
+
+		answers := make(chan apitest.Answer)
+		for range slots / 4 {
+			go func() { answers <- busy.Get("/api/ledger/totals") }()
+		}
+		if runtime.GOMAXPROCS(0) < 4 { // With more cores, the others have turns of their own, and finish.
+			(<-answers).Refused(503, "unavailable")
+			busy.Get("/api/orders.csv").Refused(503, "unavailable")
+		} else {
+			<-answers
+		}
+		busy.Get("/api/orders").Is(200)
+		busy.Create("create", draft).Is(201)
+		other.Get("/api/ledger/totals").Is(200)
+		other.Get("/api/orders.csv").Is(200)
+
+		release().Is(200)
+		for range slots/4 - 1 {
+			testkit.Equal(t, "a waiting sum is answered", (<-answers).Status != 0, true)
+		}
+	})
 }

@@ -1,8 +1,10 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"net/http"
 	"slices"
 	"time"
@@ -18,17 +20,20 @@ import (
 	"onceward/internal/web"
 )
 
-const exportPageBytes = 1 << 20
+// exportPageBytes bounds a page's documents. It is also about what an export holds while its caller reads.
+const exportPageBytes = 256 << 10
 
 // A pager works through the next page of a long read. Between pages it holds
 // nothing of the store's, so a slow reader holds up no write.
 type pager func(context.Context) (more bool, err error)
 
-// read gives the page a deadline of its own, and frees its memory afterwards.
-func (next pager) read(ctx context.Context) (more bool, err error) {
-	if err := ctx.Err(); err != nil {
+// read waits for the owner's turn, gives the page a deadline of its own, and frees its memory afterwards.
+func (next pager) read(ctx context.Context, long *web.LongRead) (more bool, err error) {
+	done, err := long.AwaitPage(ctx)
+	if err != nil {
 		return false, web.Explain(web.ErrIncomplete, "The caller hung up.")
 	}
+	defer done()
 	web.RestartDeadline(ctx)
 	defer web.Scope(ctx)()
 	ctx, cancel := web.WorkContext(ctx)
@@ -54,21 +59,24 @@ func (s *server) exportTable(read tableReader, format export.Format) http.Handle
 		if err != nil {
 			return err
 		}
-		if err := web.Reserve(r.Context(), format.Memory); err != nil {
+		long, err := web.BeginLongRead(r.Context(), format.Memory+exportPageBytes)
+		if err != nil {
 			return err
 		}
-		if err := t.checkFits(r.Context(), format); err != nil {
+		defer long.End()
+		if err := t.checkFits(r.Context(), long, format); err != nil {
 			return err
 		}
-		return t.send(w, r, format)
+		return t.send(w, r, long, format)
 	})
 }
 
-func (t table) checkFits(ctx context.Context, format export.Format) (err error) {
+func (t table) checkFits(ctx context.Context, long *web.LongRead, format export.Format) (err error) {
 	count := 0
 	next := t.counted(func(rows int) { count += rows })
 	for more := format.MaxRows > 0; more && err == nil; {
-		if more, err = next.read(ctx); count > format.MaxRows {
+		more, err = next.read(ctx, long)
+		if count > format.MaxRows {
 			return fault.Faults{fault.AtParameter("from", fmt.Sprintf(
 				"The export has more than %d rows, which is the limit for XLSX. Narrow it with from and to, or use /api/%s.csv.", format.MaxRows, t.name))}
 		}
@@ -76,35 +84,47 @@ func (t table) checkFits(ctx context.Context, format export.Format) (err error) 
 	return err
 }
 
-func (t table) send(w http.ResponseWriter, r *http.Request, format export.Format) error {
-	// The answer begins only once the first page is read, so that a store that is down gets its 503.
-	var file export.Writer
-	begun := func() export.Writer {
-		if file == nil {
+// send writes each page to a buffer first, so that a slow caller holds neither a turn nor the page's orders.
+func (t table) send(w http.ResponseWriter, r *http.Request, long *web.LongRead, format export.Format) error {
+	var encoded bytes.Buffer
+	file := format.New(&encoded, t.header, t.zone)
+	next := t.rows(file.Row)
+	for first, more := true, true; more; first = false {
+		var err error
+		more, err = next.read(r.Context(), long)
+		more = more && r.Method != http.MethodHead
+		if first && err != nil {
+			return err // The answer has not begun, so a store that is down gets its 503.
+		}
+		if first {
 			w.Header().Set("Content-Disposition", fmt.Sprintf(`attachment; filename="%s.%s"`, t.name, format.Extension))
 			web.SendHeader(w, r, http.StatusOK, format.ContentType)
-			file = format.New(w, t.header, t.zone)
 		}
-		return file
-	}
-	next := t.rows(func(cells []export.Cell) { begun().Row(cells) })
-	for {
-		more, err := next.read(r.Context())
-		if err != nil && file == nil {
-			return err
-		}
-		if more = more && r.Method != http.MethodHead; err == nil && more {
-			err = begun().Flush()
-		} else if err == nil {
-			err = begun().Close()
+		if err == nil {
+			err = sendPage(r.Context(), w, file, &encoded, more)
 		}
 		if err != nil {
 			web.Abort(r, err) // A short file must never look whole.
 		}
-		if !more {
-			return nil
-		}
 	}
+	return nil
+}
+
+func sendPage(ctx context.Context, w io.Writer, file export.Writer, encoded *bytes.Buffer, more bool) error {
+	endPage := file.Close
+	if more {
+		endPage = file.Flush
+	}
+	if err := endPage(); err != nil {
+		return err
+	}
+	defer web.Scope(ctx)()
+	if err := web.Reserve(ctx, max(0, encoded.Len()-exportPageBytes)); err != nil {
+		return err
+	}
+	_, err := w.Write(encoded.Bytes())
+	*encoded = bytes.Buffer{} // One large page must not keep its memory for the rest.
+	return err
 }
 
 func (s *server) ledgerTable(r *http.Request, caller tokens.Caller) (table, error) {
@@ -121,7 +141,7 @@ func (s *server) ledgerTable(r *http.Request, caller tokens.Caller) (table, erro
 func (s *server) orderTable(r *http.Request, caller tokens.Caller) (table, error) {
 	q := web.ReadQuery(r, slices.Concat([]string{"rows"}, filterParameters)...)
 	t := table{name: "orders", header: export.Orders.Header(), zone: readZone(q)}
-	query := store.OrderQuery{Owner: caller.Owner, OrderFilter: readFilter(q, t.zone), Limit: maxLimit}
+	query := store.OrderQuery{Owner: caller.Owner, OrderFilter: readFilter(q, t.zone), Limit: maxLimit, Long: true}
 	byLine := q.OneOf("rows", "orders", "lines") == "lines"
 	if byLine {
 		t.header = export.Lines.Header()

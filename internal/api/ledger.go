@@ -76,7 +76,7 @@ func (s *server) entryPages(query *store.EntryQuery, each func(*ledger.Entry)) p
 			}
 		}
 		next := *query
-		next.After, next.Limit = after, scanPage
+		next.After, next.Limit, next.Long = after, scanPage, true
 		page, err := s.store.Entries(ctx, next)
 		if err != nil {
 			return false, err
@@ -99,26 +99,46 @@ func (s *server) totalEntries(w http.ResponseWriter, r *http.Request, caller tok
 		return err
 	}
 
-	totals, reserved, start := ledger.Totals{}, 0, time.Now()
-	next := s.entryPages(&query, func(e *ledger.Entry) { totals.Add(e.At.In(zone).Format(layout), e) })
-	for more := true; more; reserved = len(totals) {
-		if time.Since(start) > totalsTime {
-			return web.Explain(idempotency.Unavailable(context.DeadlineExceeded),
-				fmt.Sprintf("The totals took more than %v. Ask for a shorter time with from and to.", totalsTime))
-		}
-		var err error
-		if more, err = next.read(r.Context()); err != nil {
-			return tooManyGroups(r, len(totals), err)
-		}
-		if err := web.Reserve(r.Context(), totalBytes*(len(totals)-reserved)); err != nil {
-			return tooManyGroups(r, len(totals), err)
-		}
+	totals, err := s.addUp(r, &query, func(e *ledger.Entry) string { return e.At.In(zone).Format(layout) })
+	if err != nil {
+		return err
 	}
 	body, err := json.Marshal(map[string][]ledger.Total{"totals": totals.Sorted()})
 	if err == nil {
 		web.Send(w, r, http.StatusOK, "application/json", body)
 	}
 	return err
+}
+
+func (s *server) addUp(r *http.Request, query *store.EntryQuery, periodOf func(*ledger.Entry) string) (ledger.Totals, error) {
+	long, err := web.BeginLongRead(r.Context(), 0)
+	if err != nil {
+		return nil, err
+	}
+	defer long.End()
+	inTime, cancel := context.WithTimeout(r.Context(), totalsTime)
+	defer cancel()
+	done, err := long.AwaitSum(inTime)
+	if err != nil {
+		return nil, err
+	}
+	defer done()
+
+	totals, reserved := ledger.Totals{}, 0
+	next := s.entryPages(query, func(e *ledger.Entry) { totals.Add(periodOf(e), e) })
+	for more := true; more; reserved = len(totals) {
+		if errors.Is(inTime.Err(), context.DeadlineExceeded) {
+			return nil, web.Explain(idempotency.Unavailable(inTime.Err()), fmt.Sprintf("The totals took more than %v. Ask for a shorter time with from and to.", totalsTime))
+		}
+		more, err = next.read(r.Context(), long)
+		if err == nil {
+			err = web.Reserve(r.Context(), totalBytes*(len(totals)-reserved))
+		}
+		if err != nil {
+			return nil, tooManyGroups(r, len(totals), err)
+		}
+	}
+	return totals, nil
 }
 
 // tooManyGroups turns a lack of memory into a refusal if the totals themselves have taken most of it, since a retry would fail too.

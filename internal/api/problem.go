@@ -44,7 +44,7 @@ const (
 
 // problemTypes is the one table from error to answer, in order of precedence.
 var problemTypes = []problemType{
-	{web.ErrAtShare, 503, "unavailable", true, "Unavailable",
+	{web.ErrAtQuota, 503, "unavailable", true, "Unavailable",
 		"Your owner holds its whole share of the server. Wait for Retry-After, then send the same request with the same key."},
 	{web.ErrOverloaded, 503, "unavailable", true, "Unavailable",
 		"The server is busy. Wait for Retry-After, then send the same request with the same key."},
@@ -153,8 +153,8 @@ func (s *server) fail(w http.ResponseWriter, r *http.Request, err error) {
 	if p.Status >= http.StatusInternalServerError {
 		web.Log(r).Failure = err
 	}
-	if errors.Is(err, web.ErrAtShare) {
-		s.config.Metrics.OwnerAtShare()
+	if errors.Is(err, web.ErrAtQuota) {
+		s.config.Metrics.OwnerAtQuota()
 	}
 	waits := p.Status == http.StatusServiceUnavailable || errors.Is(err, idempotency.ErrInProgress)
 	if waits && w.Header().Get("Retry-After") == "" {

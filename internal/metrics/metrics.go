@@ -125,8 +125,8 @@ func (m *Metrics) ErasuresChecked(oldest time.Time) { m.oldestErasure.Store(&old
 // OwnerLocked counts a commit that had to wait for its owner's lock.
 func (m *Metrics) OwnerLocked() { m.lockWaits.Inc() }
 
-// OwnerAtShare counts a request that its owner's share had no room for.
-func (m *Metrics) OwnerAtShare() { m.atShare.Inc() }
+// OwnerAtQuota counts a request that its owner's share had no room for.
+func (m *Metrics) OwnerAtQuota() { m.atShare.Inc() }
 
 // Commit times a transaction.
 func (m *Metrics) Commit(batchSize int, took time.Duration) {

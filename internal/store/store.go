@@ -139,6 +139,7 @@ type OrderQuery struct {
 	Limit int
 	// DocumentBytes asks for documents too, if it is not zero. See [Fitting].
 	DocumentBytes int
+	Long          bool // The page is one of a long read, which must hold up no list.
 }
 
 // Listed is an order in a list.
@@ -194,6 +195,7 @@ type EntryQuery struct {
 	Through  int64    // It leaves out the entries of the events after this position.
 	After    EntryKey // The last entry of the page before. Zero for the first page.
 	Limit    int
+	Long     bool // As in an [OrderQuery].
 }
 
 // Start returns the key that the page's entries come after.

@@ -25,8 +25,8 @@ const (
 	longestDelay = 2 * time.Second
 )
 
-// ErrAtShare is the kind of [ErrOverloaded] that affects only one owner.
-var ErrAtShare = fmt.Errorf("%w: the owner holds its whole share of the server", ErrOverloaded)
+// ErrAtQuota is the kind of [ErrOverloaded] that affects only one owner.
+var ErrAtQuota = fmt.Errorf("%w: the owner holds its whole quota", ErrOverloaded)
 
 // Limits bound what requests may hold together.
 type Limits struct {
@@ -39,21 +39,22 @@ type Limits struct {
 // A Claimant is who asks to be admitted.
 type Claimant struct {
 	Owner string
-	// Shares says that there are other owners, so this one gets half of each limit.
-	Shares bool
+	// HasQuota says that there are other owners, so this one gets half of each limit.
+	HasQuota bool
 	// Waits says that the request counts against Limits.Waiting instead of Limits.InFlight.
 	Waits bool
 }
 
 // A Limiter admits requests, and accounts for their memory.
 type Limiter struct {
-	limits   Limits
-	server   *capacity
-	owners   sync.Map // From an owner's name to its *capacity.
-	refusals *rate.Limiter
+	limits    Limits
+	server    *capacity
+	owners    sync.Map // From an owner's name to its *capacity.
+	longReads sync.Map // From a Claimant to its *longReads.
+	refusals  *rate.Limiter
 }
 
-// A capacity is the whole server's, or one owner's share of it.
+// A capacity is the whole server's, or one owner's quota of it.
 type capacity struct {
 	inFlight, waiting, memory *semaphore.Weighted
 	largeBodies               *semaphore.Weighted // An owner's large bodies take turns.
@@ -71,19 +72,19 @@ func NewLimiter(limits Limits) *Limiter {
 	return &Limiter{limits: limits, server: newCapacity(limits, 1, ErrOverloaded), refusals: rate.NewLimiter(refusalsPerSecond, 1)}
 }
 
-func (l *Limiter) shareOf(owner string) *capacity {
-	share, ok := l.owners.Load(owner)
+func (l *Limiter) quotaOf(owner string) *capacity {
+	quota, ok := l.owners.Load(owner)
 	if !ok {
-		share, _ = l.owners.LoadOrStore(owner, newCapacity(l.limits, 2, ErrAtShare))
+		quota, _ = l.owners.LoadOrStore(owner, newCapacity(l.limits, 2, ErrAtQuota))
 	}
-	return share.(*capacity)
+	return quota.(*capacity)
 }
 
 // Serve runs next if there is a slot for the request, and otherwise refuses it at once.
 func (l *Limiter) Serve(w http.ResponseWriter, r *http.Request, who Claimant, next http.Handler, fail ErrorWriter) {
-	t := &ticket{server: l.server, timeAllowed: l.limits.Deadline, readAt: time.Now()}
-	if who.Shares {
-		t.share = l.shareOf(who.Owner)
+	t := &ticket{limiter: l, claimant: who, server: l.server, timeAllowed: l.limits.Deadline, readAt: time.Now()}
+	if who.HasQuota {
+		t.quota = l.quotaOf(who.Owner)
 	}
 	slots := inFlightOf
 	if who.Waits {

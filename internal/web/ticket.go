@@ -12,7 +12,9 @@ import (
 // A ticket is what one admitted request holds. Only that request's goroutine
 // uses it. A nil ticket, outside a [Limiter], allows everything.
 type ticket struct {
-	server, share *capacity // share is nil if the owner has the server to itself.
+	limiter       *Limiter
+	claimant      Claimant
+	server, quota *capacity // quota is nil if the owner has the server to itself.
 	bytes         int
 	hasTurn       bool
 
@@ -29,14 +31,14 @@ func inFlightOf(c *capacity) *semaphore.Weighted { return c.inFlight }
 func waitingOf(c *capacity) *semaphore.Weighted  { return c.waiting }
 func memoryOf(c *capacity) *semaphore.Weighted   { return c.memory }
 
-// take takes n from both the owner's share and the server, or from neither.
+// take takes n from both the owner's quota and the server, or from neither.
 func (t *ticket) take(of resource, n int) error {
-	if t.share != nil && !of(t.share).TryAcquire(int64(n)) {
-		return t.share.errFull
+	if t.quota != nil && !of(t.quota).TryAcquire(int64(n)) {
+		return t.quota.errFull
 	}
 	if !of(t.server).TryAcquire(int64(n)) {
-		if t.share != nil {
-			of(t.share).Release(int64(n))
+		if t.quota != nil {
+			of(t.quota).Release(int64(n))
 		}
 		return t.server.errFull
 	}
@@ -45,8 +47,8 @@ func (t *ticket) take(of resource, n int) error {
 
 func (t *ticket) giveBack(of resource, n int) {
 	of(t.server).Release(int64(n))
-	if t.share != nil {
-		of(t.share).Release(int64(n))
+	if t.quota != nil {
+		of(t.quota).Release(int64(n))
 	}
 }
 
@@ -82,7 +84,7 @@ func MemoryLimit(ctx context.Context) int {
 	if t == nil {
 		return math.MaxInt
 	}
-	return cmp.Or(t.share, t.server).memoryLimit
+	return cmp.Or(t.quota, t.server).memoryLimit
 }
 
 // Scope returns a function that releases the memory which was reserved after this
@@ -99,14 +101,14 @@ func Scope(ctx context.Context) (release func()) {
 // takeTurn waits until none of the owner's other large bodies is being worked
 // on. They would otherwise take every core, and fill the queue of commits.
 func (t *ticket) takeTurn(ctx context.Context) error {
-	if t == nil || t.share == nil {
+	if t == nil || t.quota == nil {
 		return nil
 	}
 	// Half of the request's time is kept for its own work.
 	ctx, cancel := context.WithTimeout(ctx, t.timeAllowed/2)
 	defer cancel()
-	if t.share.largeBodies.Acquire(ctx, 1) != nil {
-		return ErrAtShare
+	if t.quota.largeBodies.Acquire(ctx, 1) != nil {
+		return ErrAtQuota
 	}
 	t.hasTurn = true
 	return nil
@@ -114,7 +116,7 @@ func (t *ticket) takeTurn(ctx context.Context) error {
 
 func (t *ticket) endTurn() {
 	if t != nil && t.hasTurn {
-		t.share.largeBodies.Release(1)
+		t.quota.largeBodies.Release(1)
 		t.hasTurn = false
 	}
 }

@@ -43,7 +43,12 @@ func (s *Store) Events(ctx context.Context, q store.EventQuery) ([]store.Event, 
 	for i := range page {
 		positions[i] = page[i].Position
 	}
-	documents, err := s.documentsAt(ctx, ListReads, q.Owner, positions)
+	pool, end, err := s.beginRead(ctx, q.Owner, false)
+	if err != nil {
+		return nil, during("waiting for the owner's other lists", err)
+	}
+	defer end()
+	documents, err := s.documentsAt(ctx, pool, q.Owner, positions)
 	if err != nil {
 		return nil, err
 	}

@@ -10,6 +10,12 @@ import (
 
 // Entries implements [store.Store].
 func (s *Store) Entries(ctx context.Context, q store.EntryQuery) ([]store.Entry, error) {
+	pool, end, err := s.beginRead(ctx, q.Owner, q.Long)
+	if err != nil {
+		return nil, during("waiting for the owner's other lists", err)
+	}
+	defer end()
+
 	var args Args
 	at, ofOrder := "at", ""
 	if q.OrderID != "" {
@@ -26,7 +32,7 @@ func (s *Store) Entries(ctx context.Context, q store.EntryQuery) ([]store.Entry,
 	var page []store.Entry
 	var e store.Entry
 	var rate, gross, tax, paid string
-	err := s.engine.Query(ctx, ListReads, Query{
+	err = s.engine.Query(ctx, pool, Query{
 		SQL: sql, Args: args.Values,
 		Dest: []any{
 			(*int64)(&e.At), &e.Key.Position, &e.Key.Number, (*int64)(&e.RecordedAt), (*string)(&e.Type), &e.OrderID, &e.Revision,

@@ -15,12 +15,26 @@ type listedRow struct {
 
 // Orders implements [store.Store].
 func (s *Store) Orders(ctx context.Context, q store.OrderQuery) (page []store.Listed, more bool, err error) {
+	if q.Words != nil {
+		release, err := takeSlot(ctx, s.quotas.of(q.Owner).searches)
+		if err != nil {
+			return nil, false, during("waiting for the owner's other searches", err)
+		}
+		defer release()
+	}
+	pool, end, err := s.beginRead(ctx, q.Owner, q.Long)
+	if err != nil {
+		return nil, false, during("waiting for the owner's other lists", err)
+	}
+	defer end()
+
 	var rows []listedRow
-	if limit := q.Limit + 1; q.Words != nil { // One more than the page tells whether it is the last.
-		rows, err = s.search(ctx, q, limit)
+	limit := q.Limit + 1 // One more than the page tells whether it is the last.
+	if q.Words != nil {
+		rows, err = s.search(ctx, pool, q, limit)
 	} else {
 		l := s.newList(q)
-		rows, err = s.readPage(ctx, l, l.scan(limit))
+		rows, err = s.readPage(ctx, pool, l, l.scan(limit))
 	}
 	if err != nil {
 		return nil, false, during("listing orders", err)
@@ -33,7 +47,7 @@ func (s *Store) Orders(ctx context.Context, q store.OrderQuery) (page []store.Li
 	}
 	if q.DocumentBytes > 0 {
 		page = page[:store.Fitting(sizes, q.DocumentBytes)]
-		documents, err := s.documentsAt(ctx, ListReads, q.Owner, positions[:len(page)])
+		documents, err := s.documentsAt(ctx, pool, q.Owner, positions[:len(page)])
 		if err != nil {
 			return nil, false, err
 		}
@@ -46,14 +60,14 @@ func (s *Store) Orders(ctx context.Context, q store.OrderQuery) (page []store.Li
 
 // readPage adds the summaries to a query for [listedColumns]. These statements use subqueries
 // where joins would do, because a planner with stale statistics can make a join read a whole table.
-func (s *Store) readPage(ctx context.Context, l *list, page string) (rows []listedRow, err error) {
+func (s *Store) readPage(ctx context.Context, pool *Pool, l *list, page string) (rows []listedRow, err error) {
 	ofLatest := " FROM onceward_revisions r WHERE r.owner = " + l.owner + " AND r.position = o.latest)"
 	size := "0"
 	if l.query.DocumentBytes > 0 {
 		size = "(SELECT length(document)" + ofLatest
 	}
 	var row listedRow
-	err = s.engine.Query(ctx, ListReads, Query{
+	err = s.engine.Query(ctx, pool, Query{
 		SQL:  "SELECT " + listedColumns + ", (SELECT summary" + ofLatest + ", " + size + " FROM (" + page + ") o ORDER BY " + l.order,
 		Args: l.args.Values,
 		Dest: []any{&row.Position, (*int64)(&row.Date), &row.latest, &row.Paid, &row.Balance, &row.Summary, &row.size},

@@ -106,9 +106,15 @@ var findRevision = `SELECT r.revision, (SELECT revision FROM onceward_revisions 
 
 // Revision implements [store.Store].
 func (s *Store) Revision(ctx context.Context, owner, id string, n int64) (document []byte, latest int64, err error) {
+	pool, end, err := s.beginRead(ctx, owner, false)
+	if err != nil {
+		return nil, 0, during("waiting for the owner's other lists", err)
+	}
+	defer end()
+
 	var found int64
 	var stored storedDocument
-	err = s.engine.Query(ctx, ListReads, Query{
+	err = s.engine.Query(ctx, pool, Query{
 		SQL: findRevision, Args: Row{id, owner, n, int64(anySize)}, Dest: []any{&found, &latest, &stored.bytes, &stored.erased},
 	})
 	if err != nil || found != n {

@@ -5,8 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/sync/semaphore"
-
 	"onceward/internal/store"
 )
 
@@ -26,6 +24,7 @@ const (
 
 type searcher struct {
 	*Store
+	pool  *Pool
 	query store.OrderQuery
 	terms TermSearch
 	limit int
@@ -38,14 +37,8 @@ type searcher struct {
 // An approach goes through up to reach orders. If that settles the page, it returns it.
 type approach func(ctx context.Context, reach int) (page []listedRow, done bool, err error)
 
-func (s *Store) search(ctx context.Context, q store.OrderQuery, limit int) ([]listedRow, error) {
-	slots := s.searchSlotsOf(q.Owner)
-	if slots.Acquire(ctx, 1) != nil {
-		return nil, errTooSlow
-	}
-	defer slots.Release(1)
-
-	r := &searcher{Store: s, query: q, terms: TermSearch{Owner: q.Owner}, limit: limit, walked: q.After}
+func (s *Store) search(ctx context.Context, pool *Pool, q store.OrderQuery, limit int) ([]listedRow, error) {
+	r := &searcher{Store: s, pool: pool, query: q, terms: TermSearch{Owner: q.Owner}, limit: limit, walked: q.After}
 	for _, words := range q.Words {
 		r.terms.Spellings = append(r.terms.Spellings, s.hasher.terms(q.Owner, words))
 	}
@@ -67,15 +60,6 @@ func (s *Store) search(ctx context.Context, q store.OrderQuery, limit int) ([]li
 		}
 		reach = min(reach*reachGrowth, longestReach)
 	}
-}
-
-// searchSlotsOf gives one owner's searches half of the connections for lists.
-func (s *Store) searchSlotsOf(owner string) *semaphore.Weighted {
-	slots, ok := s.searchSlots.Load(owner)
-	if !ok {
-		slots, _ = s.searchSlots.LoadOrStore(owner, semaphore.NewWeighted(int64(max(1, s.dialect.ListConnections/2))))
-	}
-	return slots.(*semaphore.Weighted)
 }
 
 func (r *searcher) fromWords(ctx context.Context, reach int) ([]listedRow, bool, error) {
@@ -101,7 +85,7 @@ func (r *searcher) fromFilters(ctx context.Context, reach int) ([]listedRow, boo
 	l := r.newList(rest)
 	sql := "SELECT position, date FROM (" + l.scan(reach) + ") o ORDER BY " + l.order
 	var candidates []int64
-	err := r.engine.Query(ctx, ListReads, Query{
+	err := r.engine.Query(ctx, r.pool, Query{
 		SQL: sql, Args: l.args.Values, Dest: []any{&r.walked.Position, (*int64)(&r.walked.Date)},
 		Each: func() error {
 			candidates = append(candidates, r.walked.Position)
@@ -112,7 +96,8 @@ func (r *searcher) fromFilters(ctx context.Context, reach int) ([]listedRow, boo
 		return nil, false, err
 	}
 	held, err := r.engine.Holding(ctx, r.terms, candidates)
-	if r.found = append(r.found, held...); err != nil || len(r.found) < r.limit && len(candidates) == reach {
+	r.found = append(r.found, held...)
+	if err != nil || len(r.found) < r.limit && len(candidates) == reach {
 		return nil, false, err
 	}
 	page, err := r.pageAmong(ctx, r.found)
@@ -127,5 +112,5 @@ func (r *searcher) pageAmong(ctx context.Context, positions []int64) ([]listedRo
 	// An order whose date has changed can have been walked past twice.
 	positions = slices.Compact(slices.Sorted(slices.Values(positions)))
 	l := r.newList(r.query)
-	return r.readPage(ctx, l, l.among(r.dialect.Positions(l.args.Add(IntegerList(positions))), r.limit))
+	return r.readPage(ctx, r.pool, l, l.among(r.dialect.Positions(l.args.Add(IntegerList(positions))), r.limit))
 }

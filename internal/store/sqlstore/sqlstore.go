@@ -68,7 +68,7 @@ type Store struct {
 	orderLookups *group[*orderLookup]
 
 	lastNoRoom  atomic.Pointer[time.Time] // When a write last failed for lack of room.
-	searchSlots sync.Map                  // From an owner to the *semaphore.Weighted that bounds its searches.
+	quotas      quotas
 	lastFinish  atomic.Pointer[time.Time] // When Scrub last tried to finish erasures.
 	closeEngine func() error
 }
@@ -82,6 +82,7 @@ func New(ctx context.Context, engine Engine, options Options) (*Store, error) {
 	if err := rebuildForUnicode(ctx, engine, s.options.Logger); err != nil {
 		return nil, errors.Join(during("checking the search index", err), engine.Close())
 	}
+	s.quotas.connections = s.dialect.ListConnections
 	s.findKey, s.findDurableOrder = findKey(s.dialect.Proof), findOrder(s.dialect.Proof)
 	s.commits = startGroup(s.commitBatch, s.options.MaxBatch)
 	s.keyLookups = startGroup(s.lookUpKeyBatch, defaultBatch)
