@@ -10,8 +10,9 @@ type Refused struct {
 	Code   string // What to branch on, such as "order_changed".
 	Status int
 	Detail string
-	Errors []Fault
-	Order  *Order // As it is now, in a conflict.
+	Errors []Fault // Each has a Code if the server asks a question.
+	Step   *int    // In a list of steps, the index of the one that was refused.
+	Order  *Order  // As it is now, in a conflict.
 	// Changed names, for a stale revision, the members that differ from the reviewed order.
 	Changed []string
 	// ResumeCursor is, in "cursor_expired", where to go on from. It is empty for the start of the feed.

@@ -2,6 +2,7 @@ package onceward_test
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"io"
 	"net/http"
@@ -77,19 +78,26 @@ type network struct {
 	mu     sync.Mutex
 	faults []fault
 	keys   []string // Of each request that came.
+	sizes  []int64  // Of their bodies.
+}
+
+// startServer returns the URL of a server that ends with ctx, and a function that waits for that.
+func startServer(ctx context.Context, arguments ...string) (url string, wait func()) {
+	server := exec.CommandContext(ctx, serverBinary, append([]string{"-addr=127.0.0.1:0", "-store=memory", "-log-level=warn"}, arguments...)...)
+	log := bufio.NewReader(must(server.StderrPipe()))
+	must(0, server.Start())
+	for url == "" {
+		url = regexp.MustCompile(`http://\S+`).FindString(must(log.ReadString('\n')))
+	}
+	return url, func() { _ = server.Wait() }
 }
 
 func newNetwork(t *testing.T) *network {
 	t.Parallel()
 	tokens := filepath.Join(t.TempDir(), "tokens")
 	n := &network{token: strings.TrimSpace(string(must(exec.Command(serverBinary, "token", "-file", tokens, "-owner", "shop").Output())))}
-	server := exec.CommandContext(t.Context(), serverBinary, "-addr=127.0.0.1:0", "-store=memory", "-log-level=warn", "-tokens", tokens)
-	log := bufio.NewReader(must(server.StderrPipe()))
-	if err := server.Start(); err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = server.Wait() })
-	address := regexp.MustCompile(`http://\S+`).FindString(must(log.ReadString('\n')))
+	address, wait := startServer(t.Context(), "-tokens", tokens)
+	t.Cleanup(wait)
 
 	upstream := httputil.NewSingleHostReverseProxy(must(url.Parse(address)))
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -107,7 +115,7 @@ func newNetwork(t *testing.T) *network {
 func (n *network) suffer(faults ...fault) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	n.faults, n.keys = faults, nil
+	n.faults, n.keys, n.sizes = faults, nil, nil
 }
 
 func (n *network) sent() []string {
@@ -119,7 +127,7 @@ func (n *network) sent() []string {
 func (n *network) next(r *http.Request) (f fault) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	n.keys = append(n.keys, r.Header.Get("Idempotency-Key"))
+	n.keys, n.sizes = append(n.keys, r.Header.Get("Idempotency-Key")), append(n.sizes, r.ContentLength)
 	if len(n.faults) == 0 {
 		return func(w http.ResponseWriter, forward func(http.ResponseWriter)) { forward(w) }
 	}

@@ -6,15 +6,13 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"errors"
-	"hash/crc32"
-	"maps"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 )
 
-// An Intention is one thing that is meant to happen once. It can be stored as JSON, and holds no token.
+// An Intention is one thing that is meant to happen once. It can be stored as JSON, which the
+// JavaScript client reads too, and holds no token.
 type Intention struct {
 	Key    string `json:"key"`
 	Method string `json:"method"`
@@ -25,18 +23,45 @@ type Intention struct {
 	Reviewed map[string]uint32 `json:"reviewed,omitempty"`
 }
 
+// UnmarshalJSON implements [json.Unmarshaler]. A stored checksum may have a sign.
+func (i *Intention) UnmarshalJSON(text []byte) error {
+	var stored struct {
+		Key, Method, Path, Body string
+		Reviewed                map[string]int64
+	}
+	err := json.Unmarshal(text, &stored)
+	*i = Intention{Key: stored.Key, Method: stored.Method, Path: stored.Path, Body: stored.Body}
+	if stored.Reviewed != nil {
+		i.Reviewed = make(map[string]uint32, len(stored.Reviewed))
+	}
+	for name, sum := range stored.Reviewed {
+		i.Reviewed[name] = uint32(sum)
+	}
+	return err
+}
+
+// check takes an intention that was stored.
+func (i *Intention) check(o options) error {
+	if i.Key == "" || i.Method == "" || i.Path == "" {
+		return errors.New("onceward: the intention lacks its key, its method or its path: pass the whole of it, as it was stored")
+	}
+	return checkCorrelationID(o.correlationID)
+}
+
 // An Option changes one write.
 type Option func(*options)
 
 type options struct {
-	key, correlationID string
-	preview            bool
-	beforeSend         func(Intention) error
-	onReplay           func()
+	key           *string
+	correlationID string
+	preview       bool
+	beforeSend    func(Intention) error
+	onReplay      func()
 }
 
 // WithKey gives an intention a name that you can make again. The default is the body's requestId, or a random key.
-func WithKey(key string) Option { return func(o *options) { o.key = key } }
+// An empty key is refused, since a random one in place of an unset variable would make a second order.
+func WithKey(key string) Option { return func(o *options) { o.key = &key } }
 
 // WithCorrelationID is for tracing only.
 func WithCorrelationID(id string) Option { return func(o *options) { o.correlationID = id } }
@@ -59,6 +84,9 @@ func collect(list []Option) (o options) {
 
 func (c *Client) write(ctx context.Context, intention Intention, list []Option) (*Order, error) {
 	o := collect(list)
+	if err := checkCorrelationID(o.correlationID); err != nil {
+		return nil, err
+	}
 	if o.preview {
 		intention.Path += "?preview=true"
 		return c.carryOut(ctx, intention, o, false)
@@ -69,10 +97,8 @@ func (c *Client) write(ctx context.Context, intention Intention, list []Option) 
 	if strings.Contains(intention.Body, `"requestId"`) {
 		_ = json.Unmarshal([]byte(intention.Body), &named) // The server judges a body that is wrong.
 	}
-	if intention.Key = cmp.Or(o.key, named.RequestID); intention.Key == "" {
-		intention.Key = rand.Text()
-	}
-	if !fitsHeader(intention.Key) && intention.Key != named.RequestID {
+	intention.Key = *cmp.Or(o.key, new(cmp.Or(named.RequestID, rand.Text())))
+	if intention.Key == "" || !fitsHeader(intention.Key) && intention.Key != named.RequestID {
 		return nil, errors.New("onceward: a key is 1 to 255 printable ASCII characters, with no space at either end and no quote at its start")
 	}
 	if err := ctx.Err(); err != nil {
@@ -92,13 +118,21 @@ func fitsHeader(key string) bool {
 
 // Resume sends an intention of unknown outcome again.
 func (c *Client) Resume(ctx context.Context, intention Intention, options ...Option) (*Order, error) {
-	return c.carryOut(ctx, intention, collect(options), true)
+	o := collect(options)
+	if err := intention.check(o); err != nil {
+		return nil, err
+	}
+	return c.carryOut(ctx, intention, o, true)
 }
 
 // GiveUp makes sure that an intention never takes effect, and returns nil. If it already has, it returns its order.
 func (c *Client) GiveUp(ctx context.Context, intention Intention, options ...Option) (*Order, error) {
+	o := collect(options)
+	if err := intention.check(o); err != nil {
+		return nil, err
+	}
 	_, err := c.send(ctx, request{
-		method: http.MethodPost, path: "api/requests/" + url.PathEscape(intention.Key) + "/void", patience: c.patience, inDoubt: true,
+		method: http.MethodPost, path: "api/requests/" + url.PathEscape(intention.Key) + "/void", correlationID: o.correlationID, patience: c.patience, inDoubt: true,
 		decode: into(new(RequestAnswer), func(a *RequestAnswer) bool { return a.Request.State == "voided" }),
 	})
 	switch refused, isRefused := errors.AsType[*Refused](err); {
@@ -128,7 +162,7 @@ func (c *Client) carryOut(ctx context.Context, intention Intention, o options, i
 	case isRefused && refused.Code == "reference_exists" && refused.Order != nil:
 		answered.Order, replayed = refused.Order, true
 	case isRefused:
-		if cause := refused.Problem.Cause; cause != nil && *cause == "revision" {
+		if cause := refused.Problem.Cause; cause != nil && *cause == "revision" && refused.Order != nil {
 			refused.Changed = changedSince(intention.Reviewed, refused.Order)
 		}
 		return nil, refused
@@ -141,26 +175,4 @@ func (c *Client) carryOut(ctx context.Context, intention Intention, o options, i
 		o.onReplay()
 	}
 	return cmp.Or(answered.Order, answered.Preview), nil
-}
-
-func checksumsOf[T Order | OrderSummary](order *T) map[string]uint32 {
-	members, _ := membersOf(order) // What came from JSON can be written as JSON.
-	checksums := make(map[string]uint32, len(members))
-	for name, value := range members {
-		if name != "revision" && name != "updatedAt" {
-			checksums[name] = crc32.ChecksumIEEE(value)
-		}
-	}
-	return checksums
-}
-
-func changedSince(reviewed map[string]uint32, current *Order) []string {
-	now, either := checksumsOf(current), map[string]uint32{}
-	maps.Copy(either, now)
-	maps.Copy(either, reviewed)
-	// A list's summary has no items. What it lacks was not reviewed, and need not have changed.
-	_, isWhole := reviewed["items"]
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(either)), func(name string) bool {
-		return reviewed[name] == now[name] || !isWhole && (reviewed[name] == 0 || now[name] == 0)
-	})
 }

@@ -9,6 +9,7 @@ import (
 	"math"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 )
 
@@ -17,22 +18,33 @@ func into[T any](answer *T, isWhole func(*T) bool) func([]byte) bool {
 	return func(body []byte) bool { return json.Unmarshal(body, answer) == nil && isWhole(answer) }
 }
 
-func read[T any](ctx context.Context, c *Client, path string, isWhole func(*T) bool) (answer T, err error) {
-	_, err = c.send(ctx, request{method: http.MethodGet, path: path, decode: into(&answer, isWhole), patience: c.patience})
+// noParams are those of a route that has none.
+type noParams struct{}
+
+func read[T, Params any](ctx context.Context, c *Client, path string, params Params, isWhole func(*T) bool) (answer T, err error) {
+	r, err := newRead(path, params)
+	if err == nil {
+		r.decode, r.patience = into(&answer, isWhole), c.patience
+		_, err = c.send(ctx, r)
+	}
 	return answer, err
 }
 
-// withQuery adds the parameters that are set. Each generated type names its own in its JSON tags.
-func withQuery[Params any](path string, params Params) string {
-	members, _ := membersOf(params) // They are all text, numbers and switches.
-	delete(members, "X-Correlation-ID")
-	query := url.Values{}
+// newRead sends the parameters that are set. Each generated type names its own in its JSON tags.
+func newRead[Params any](path string, params Params) (request, error) {
+	members, err := membersOf(params)
+	r, query := request{method: http.MethodGet}, url.Values{}
 	for name, value := range members {
 		text := string(value)
 		_ = json.Unmarshal(value, &text) // A number or a switch stays as it is written.
-		query.Set(name, text)
+		if name == "X-Correlation-ID" {
+			r.correlationID = text
+		} else {
+			query.Set(name, text)
+		}
 	}
-	return path + "?" + query.Encode()
+	r.path = strings.TrimSuffix(path+"?"+query.Encode(), "?")
+	return r, cmp.Or(err, checkCorrelationID(r.correlationID))
 }
 
 // Get returns an order as it is now.
@@ -48,7 +60,7 @@ func (c *Client) getOrder(ctx context.Context, id, suffix string) (*Order, error
 	if err != nil {
 		return nil, err
 	}
-	answer, err := read(ctx, c, path+suffix, func(a *OrderAnswer) bool { return a.Order.ID != "" })
+	answer, err := read(ctx, c, path+suffix, noParams{}, func(a *OrderAnswer) bool { return a.Order.ID != "" })
 	if err != nil {
 		return nil, err
 	}
@@ -57,15 +69,15 @@ func (c *Client) getOrder(ctx context.Context, id, suffix string) (*Order, error
 
 // LookUp tells what became of a key.
 func (c *Client) LookUp(ctx context.Context, key string) (KeyedRequest, error) {
-	answer, err := read(ctx, c, "api/requests/"+url.PathEscape(key), func(a *RequestAnswer) bool { return a.Request.State != "" })
+	answer, err := read(ctx, c, "api/requests/"+url.PathEscape(key), noParams{}, func(a *RequestAnswer) bool { return a.Request.State != "" })
 	return answer.Request, err
 }
 
-// List yields the summary of every order that passes the filters, the newest first. Limit is the size of a page.
+// List yields the summary of every order that passes the filters. Limit is the size of a page.
 func (c *Client) List(ctx context.Context, params ListOrdersParams) iter.Seq2[*OrderSummary, error] {
 	return rows(params.Cursor, func(cursor *string) ([]OrderSummary, *string, error) {
 		params.Cursor = cursor
-		page, err := read(ctx, c, withQuery("api/orders", params), func(p *OrderPage) bool { return p.Orders != nil })
+		page, err := read(ctx, c, "api/orders", params, func(p *OrderPage) bool { return p.Orders != nil })
 		return page.Orders, page.NextCursor, err
 	})
 }
@@ -74,14 +86,14 @@ func (c *Client) List(ctx context.Context, params ListOrdersParams) iter.Seq2[*O
 func (c *Client) Ledger(ctx context.Context, params ListEntriesParams) iter.Seq2[*Entry, error] {
 	return rows(params.Cursor, func(cursor *string) ([]Entry, *string, error) {
 		params.Cursor = cursor
-		page, err := read(ctx, c, withQuery("api/ledger", params), func(p *EntryPage) bool { return p.Entries != nil })
+		page, err := read(ctx, c, "api/ledger", params, func(p *EntryPage) bool { return p.Entries != nil })
 		return page.Entries, page.NextCursor, err
 	})
 }
 
 // Totals adds the ledger up.
 func (c *Client) Totals(ctx context.Context, params GetTotalsParams) ([]Total, error) {
-	answer, err := read(ctx, c, withQuery("api/ledger/totals", params), func(t *Totals) bool { return t.Totals != nil })
+	answer, err := read(ctx, c, "api/ledger/totals", params, func(t *Totals) bool { return t.Totals != nil })
 	return answer.Totals, err
 }
 
@@ -90,7 +102,8 @@ func rows[Row any](first *string, readPage func(cursor *string) (page []Row, nex
 	return func(yield func(*Row, error) bool) {
 		for cursor, more := first, true; more; more = cursor != nil {
 			page, next, err := readPage(cursor)
-			if cursor = next; err != nil {
+			cursor = next
+			if err != nil {
 				yield(nil, err)
 				return
 			}
@@ -120,10 +133,13 @@ func (c *Client) Follow(ctx context.Context, params ListEventsParams) iter.Seq2[
 		for wait, query := 0, params; ; wait = waitSeconds {
 			var page EventPage
 			query.Cursor, query.Wait = &cursor, &wait
-			if _, err := c.send(ctx, request{
-				method: http.MethodGet, path: withQuery("api/events", query), decode: into(&page, func(p *EventPage) bool { return p.NextCursor != "" }),
-				waits: time.Duration(wait) * time.Second, patience: math.MaxInt64, inDoubt: wait > 0,
-			}); err != nil {
+			r, err := newRead("api/events", query)
+			if err == nil {
+				r.decode = into(&page, func(p *EventPage) bool { return p.NextCursor != "" })
+				r.waits, r.patience, r.inDoubt = time.Duration(wait)*time.Second, math.MaxInt64, wait > 0
+				_, err = c.send(ctx, r)
+			}
+			if err != nil {
 				yield(FeedItem{}, err)
 				return
 			}

@@ -85,7 +85,8 @@ func (c *Client) attempt(ctx context.Context, r request, timeout time.Duration) 
 	if err != nil {
 		return answer{verdict: misdirected, refused: &Refused{Code: "bad_request", Detail: err.Error()}}
 	}
-	if c.authorize(sent.Header); r.body != "" {
+	c.authorize(sent.Header)
+	if r.body != "" {
 		sent.Header.Set("Content-Type", "application/json")
 		sent.GetBody = nil // net/http would resend a keyed request by itself, and hide an attempt of unknown outcome.
 	}
@@ -111,6 +112,18 @@ func (c *Client) attempt(ctx context.Context, r request, timeout time.Duration) 
 	return judge(response, body, r.decode)
 }
 
+const (
+	moved   = "The server has moved: use its new URL."
+	tooLong = "A proxy finds the URL or the headers too long: shorten them, or raise its limit."
+)
+
+// turnedAway has what a proxy means by the answers that it gives without passing a request on.
+var turnedAway = map[int]string{
+	http.StatusMovedPermanently: moved, http.StatusTemporaryRedirect: moved, http.StatusPermanentRedirect: moved,
+	http.StatusRequestEntityTooLarge: "A proxy finds the body too large: raise its limit to 2 MiB.",
+	http.StatusRequestURITooLong:     tooLong, http.StatusRequestHeaderFieldsTooLarge: tooLong,
+}
+
 func judge(response *http.Response, body []byte, decode func([]byte) bool) answer {
 	status := response.StatusCode
 	if status/100 == 2 && decode(body) {
@@ -119,15 +132,15 @@ func judge(response *http.Response, body []byte, decode func([]byte) bool) answe
 	var p Problem
 	isOnceward := json.Unmarshal(body, &p) == nil && p.Error != "" && p.Status == status && p.CorrelationID != ""
 	if !isOnceward {
-		p = Problem{Error: "foreign_answer", Detail: fmt.Sprintf("The answer was %d, and was not Onceward's. Check the URL, and any proxy.", status)}
+		p = Problem{Error: "foreign_answer", Detail: fmt.Sprintf("The answer was %d, and was not Onceward's. %s", status, cmp.Or(turnedAway[status], "Check the URL, and any proxy."))}
 	}
 	a := answer{retryAfter: retryAfter(response.Header.Get("Retry-After")), refused: &Refused{
-		Code: p.Error, Status: status, Detail: p.Detail, Order: p.Order, Problem: p,
+		Code: p.Error, Status: status, Detail: p.Detail, Order: p.Order, Step: p.Step, Problem: p,
 		Errors: *cmp.Or(p.Errors, new([]Fault)), ResumeCursor: *cmp.Or(p.ResumeCursor, new("")),
 	}}
 	switch {
 	case status == http.StatusUnauthorized, status == http.StatusForbidden, status == http.StatusMethodNotAllowed,
-		status == http.StatusNotFound && (!isOnceward || p.Error == "not_found"):
+		status == http.StatusNotFound && (!isOnceward || p.Error == "not_found"), !isOnceward && turnedAway[status] != "":
 		a.verdict = misdirected
 	case isOnceward && !p.Retryable && status < http.StatusInternalServerError:
 		a.verdict = refusal

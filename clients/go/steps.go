@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"time"
+	"unicode/utf8"
 )
 
 // A Target is the order that a fact is about: its [ID], or one that was [Reviewed].
@@ -39,7 +41,7 @@ func (*OrderSummary) reviewed()        {}
 
 // Create makes an order.
 func (c *Client) Create(ctx context.Context, body NewOrder, options ...Option) (*Order, error) {
-	encoded, err := json.Marshal(body)
+	encoded, err := encode(body)
 	if err != nil {
 		return nil, err
 	}
@@ -48,6 +50,9 @@ func (c *Client) Create(ctx context.Context, body NewOrder, options ...Option) (
 
 // CreateFromJSON sends a body as it is.
 func (c *Client) CreateFromJSON(ctx context.Context, body json.RawMessage, options ...Option) (*Order, error) {
+	if !utf8.Valid(body) {
+		return nil, errors.New("onceward: the body is not UTF-8, so a stored intention would change it: convert it first")
+	}
 	return c.write(ctx, Intention{Method: http.MethodPost, Path: "api/orders", Body: string(body)}, options)
 }
 
@@ -146,11 +151,8 @@ func step[Body any](ctx context.Context, c *Client, name string, order Target, b
 	if err != nil {
 		return nil, err
 	}
-	if t.revision != 0 {
-		members["expectedRevision"] = strconv.AppendInt(nil, t.revision, 10)
-	}
-	if !t.updatedAt.IsZero() {
-		members["expectedUpdatedAt"] = strconv.AppendQuote(nil, t.updatedAt.UTC().Format(time.RFC3339Nano))
+	if err := t.addReview(members); err != nil {
+		return nil, err
 	}
 	encoded, err := json.Marshal(members)
 	if err != nil {
@@ -164,15 +166,26 @@ func step[Body any](ctx context.Context, c *Client, name string, order Target, b
 	return c.write(ctx, intention, options)
 }
 
-func membersOf[T any](object T) (members map[string]json.RawMessage, err error) {
-	encoded, err := json.Marshal(object)
-	if err == nil {
-		err = json.Unmarshal(encoded, &members)
+// addReview refuses to replace a review that the body has, and that differs.
+func (t target) addReview(members map[string]json.RawMessage) error {
+	differs := func(name string) error {
+		return fmt.Errorf("onceward: /%s differs from that of the order which was passed: leave it out, and pass the order that was reviewed", name)
 	}
-	if members == nil {
-		return nil, errors.Join(errors.New("onceward: a body must be a JSON object"), err)
+	if t.revision != 0 {
+		revision := strconv.FormatInt(t.revision, 10)
+		if !slices.Contains([]string{"", "0", "null", revision}, string(members["expectedRevision"])) {
+			return differs("expectedRevision")
+		}
+		members["expectedRevision"] = []byte(revision)
 	}
-	return members, err
+	if !t.updatedAt.IsZero() {
+		given := t.updatedAt
+		if sent := members["expectedUpdatedAt"]; sent != nil && (json.Unmarshal(sent, &given) != nil || !given.Equal(t.updatedAt)) {
+			return differs("expectedUpdatedAt")
+		}
+		members["expectedUpdatedAt"] = strconv.AppendQuote(nil, t.updatedAt.UTC().Format(time.RFC3339Nano))
+	}
+	return nil
 }
 
 func orderPath(id string) (string, error) {

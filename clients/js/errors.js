@@ -1,5 +1,5 @@
 /** @import { Intention } from "./intention.js" */
-/** @typedef {import("#api").components["schemas"]["Problem"]} Problem */
+/** @typedef {import("./api.js").components["schemas"]["Problem"]} Problem */
 
 /** The server's final answer is no. This attempt changed nothing. */
 export class Refused extends Error {
@@ -20,7 +20,10 @@ export class Refused extends Error {
     /** What to branch on, such as "order_changed". */
     this.code = problem.error;
     this.status = status;
+    /** Each has a `code` if the server asks a question. */
     this.errors = problem.errors ?? [];
+    /** In a list of steps, the index of the one that was refused. */
+    this.step = problem.step;
     /** The order as it is now, in a conflict. */
     this.order = problem.order;
     /** In "cursor_expired", where to go on from. If it is undefined, go on from the start. */

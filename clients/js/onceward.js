@@ -2,17 +2,19 @@
 // final, and it never sends one again on a revision that nobody reviewed.
 
 import { OutcomeUnknown, Refused, Unavailable } from "./errors.js";
-import { changedSince, checksumsOf, newKey } from "./intention.js";
-import { Transport } from "./transport.js";
+import { changedSince, checksumsOf, fitsHeader, newKey } from "./intention.js";
+import { Transport, checkCorrelationId } from "./transport.js";
+import { encode, membersOf, textOf } from "./values.js";
 
 export { OutcomeUnknown, Refused, Unavailable };
 
-/** @typedef {import("#api").components["schemas"]} Schemas */
-/** @typedef {import("#api").operations} Operations */
+/** @typedef {import("./api.js").components["schemas"]} Schemas */
+/** @typedef {import("./api.js").operations} Operations */
 /** @typedef {Schemas["Order"]} Order */
 /** @typedef {import("./intention.js").Intention} Intention */
 
 /** @typedef {Pick<Order, "id" | "revision" | "updatedAt">} Reviewed An order, or a list's summary of one. */
+/** @typedef {string | number | bigint} ID An order's ID. A whole number stands for its digits. */
 /** @typedef {{signal?: AbortSignal, correlationId?: string}} Options */
 /** @typedef {Options & {onReplay?: () => void}} SendOptions onReplay is called if an earlier request had done it. */
 
@@ -44,7 +46,7 @@ export { OutcomeUnknown, Refused, Unavailable };
 /**
  * With an ID in place of an order, the body needs a reference. A fact that is there already is a success.
  * @template {keyof Schemas} Name
- * @typedef {(order: Reviewed | string, body: Members<Name>, options?: WriteOptions) => Promise<Order>} Fact
+ * @typedef {(order: Reviewed | ID, body: Members<Name>, options?: WriteOptions) => Promise<Order>} Fact
  */
 
 /**
@@ -93,7 +95,7 @@ export class Onceward {
    * @param {WriteOptions} [options]
    */
   async create(body, options) {
-    return this.#write({ method: "POST", path: "api/orders" }, { ...body, ...options });
+    return this.#write({ method: "POST", path: "api/orders" }, { ...membersOf(body), ...options });
   }
 
   /** @type {Decision<"OrderEdit">} */
@@ -147,7 +149,7 @@ export class Onceward {
   /**
    * Takes several steps in one request. All of them take effect, or none.
    * With an ID, each must be a fact with a reference, and it is a success if all are there already.
-   * @param {Reviewed | string} order
+   * @param {Reviewed | ID} order
    * @param {Step[]} steps
    * @param {WriteOptions} [options]
    */
@@ -158,16 +160,16 @@ export class Onceward {
   /**
    * Takes any step by its name in the API, such as "confirm" or "payments/1/reverse".
    * @param {string} name
-   * @param {Reviewed | string} order
+   * @param {Reviewed | ID} order
    * @param {object} [body]
    * @param {WriteOptions} [options]
    */
   async step(name, order, body, options) {
-    const path = orderPath(typeof order === "string" ? order : order.id);
+    const isReviewed = typeof order === "object" && order !== null;
+    const [path, members] = [orderPath(isReviewed ? order.id : order), { ...membersOf(body ?? {}), ...options }];
     const target = name === "edit" ? { method: "PATCH", path } : { method: "POST", path: `${path}/${name}` };
-    if (typeof order === "string") return this.#write(target, { ...body, ...options });
-    const review = { expectedRevision: order.revision, expectedUpdatedAt: order.updatedAt };
-    return this.#write({ ...target, reviewed: checksumsOf(order) }, { ...body, ...review, ...options });
+    if (!isReviewed) return this.#write(target, members);
+    return this.#write({ ...target, reviewed: checksumsOf(order) }, withReview(members, order));
   }
 
   /**
@@ -175,7 +177,8 @@ export class Onceward {
    * @param {Intention} intention
    * @param {SendOptions} [options]
    */
-  resume(intention, options = {}) {
+  async resume(intention, options = {}) {
+    checkIntention(intention, options);
     return this.#carryOut(intention, options, true);
   }
 
@@ -185,6 +188,7 @@ export class Onceward {
    * @param {SendOptions} [options]
    */
   async giveUp(intention, options = {}) {
+    checkIntention(intention, options);
     try {
       const path = `api/requests/${encodeURIComponent(intention.key)}/void`;
       await this.#transport.send({ ...options, method: "POST", path, expects: "request" }, this.#patienceMs, true);
@@ -197,7 +201,7 @@ export class Onceward {
   }
 
   /**
-   * @param {string} id
+   * @param {ID} id
    * @param {Options & {revision?: number}} [options] With a revision, it returns the order as it stood then.
    */
   async get(id, { revision, ...options } = {}) {
@@ -295,16 +299,16 @@ export class Onceward {
    * @param {Omit<Intention, "key" | "body">} target
    * @param {WriteOptions & {requestId?: string}} members
    */
-  async #write(target, { key, preview, beforeSend, onReplay, signal, correlationId, requestId, ...body }) {
+  async #write(target, members) {
+    const { preview, beforeSend, onReplay, signal, correlationId, ...rest } = members;
+    const body = { ...rest, key: undefined, requestId: undefined };
     signal?.throwIfAborted();
-    const intention = { ...target, key: key ?? requestId ?? newKey(), body: JSON.stringify(body) };
+    checkCorrelationId(correlationId);
+    const intention = { ...target, key: preview ? "" : keyOf(members), body: encode(body) };
     if (preview) {
       const request = { ...intention, key: undefined, path: `${target.path}?preview=true`, signal, correlationId };
       return this.#transport.send({ ...request, expects: "preview" }, this.#patienceMs)
         .then((answer) => /** @type {Order} */ (answer.body.preview), (error) => orderDespite(readError(error), intention));
-    }
-    if (!/^(?![ "])[ -~]{1,255}(?<! )$/.test(intention.key)) {
-      throw new TypeError("A key is 1 to 255 printable ASCII characters, with no space at either end and no quote at its start.");
     }
     await beforeSend?.(intention);
     return this.#carryOut(intention, { onReplay, signal, correlationId }, false);
@@ -316,7 +320,8 @@ export class Onceward {
    * @param {boolean} inDoubt
    */
   async #carryOut(intention, { onReplay, signal, correlationId }, inDoubt) {
-    const { order, replayed } = await this.#transport.send({ ...intention, expects: "order", signal, correlationId }, this.#patienceMs, inDoubt).then(
+    const key = fitsHeader(intention.key) ? intention.key : undefined;
+    const { order, replayed } = await this.#transport.send({ ...intention, key, expects: "order", signal, correlationId }, this.#patienceMs, inDoubt).then(
       (answer) => ({ order: /** @type {Order} */ (answer.body.order), replayed: answer.replayed }),
       (error) => {
         if (error instanceof Refused) return { order: orderDespite(error, intention), replayed: true };
@@ -380,10 +385,46 @@ function readError(error) {
   return error instanceof Unavailable && error.cause instanceof Refused ? error.cause : error;
 }
 
-/** @param {string} id */
-function orderPath(id) {
+/**
+ * A key that is named must be one. A random one in place of an unset variable would make a second order.
+ * @param {{key?: unknown, requestId?: unknown}} members
+ */
+function keyOf(members) {
+  const named = /** @type {const} */ (["key", "requestId"]).filter((name) => name in members).map((name) => textOf(members[name], name));
+  if (new Set(named).size > 1) throw new TypeError("key and requestId differ. Send one of the two.");
+  const [key = newKey()] = named;
+  if (!fitsHeader(key)) throw new TypeError("A key is 1 to 255 printable ASCII characters, with no space at either end and no quote at its start.");
+  return key;
+}
+
+/**
+ * @param {Record<string, unknown>} members
+ * @param {Reviewed} order
+ * @returns {Record<string, unknown>}
+ */
+function withReview(members, order) {
+  const review = { expectedRevision: order.revision, expectedUpdatedAt: order.updatedAt };
+  for (const [name, value] of Object.entries(review)) {
+    if ((members[name] ?? value) !== value) throw new TypeError(`/${name} differs from that of the order which was passed. Leave it out, and pass the order that was reviewed.`);
+  }
+  return { ...members, ...review };
+}
+
+/**
+ * @param {Intention} intention
+ * @param {Options} options
+ */
+function checkIntention(intention, { correlationId }) {
+  const missing = /** @type {const} */ (["key", "method", "path", "body"]).find((name) => !intention?.[name]);
+  if (missing) throw new TypeError(`The intention has no ${missing}. Pass the whole of it, as it was stored.`);
+  checkCorrelationId(correlationId);
+}
+
+/** @param {ID} given */
+function orderPath(given) {
+  const id = textOf(given, "The order's ID");
   // A URL drops these, so the request would reach another route.
-  if (id === undefined || ["", ".", ".."].includes(id)) throw new TypeError(`${JSON.stringify(id)} is not an order's ID.`);
+  if (["", ".", ".."].includes(id)) throw new TypeError(`${JSON.stringify(id)} is not an order's ID.`);
   return `api/orders/${encodeURIComponent(id)}`;
 }
 
@@ -394,5 +435,5 @@ function orderPath(id) {
 function withQuery(path, parameters) {
   // A customer that is undefined by mistake is sent as empty, which is refused. Left out, it would list everybody.
   const sent = Object.entries(parameters).filter(([name, value]) => value !== undefined && value !== null || name === "email" || name === "customerId");
-  return sent.length === 0 ? path : `${path}?${new URLSearchParams(sent.map(([name, value]) => [name, String(value ?? "")]))}`;
+  return sent.length === 0 ? path : `${path}?${new URLSearchParams(sent.map(([name, value]) => [name, textOf(value ?? "", name)]))}`;
 }

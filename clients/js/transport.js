@@ -2,7 +2,7 @@
 
 import { Refused, Unavailable } from "./errors.js";
 
-/** @typedef {import("#api").components["schemas"]} Schemas */
+/** @typedef {import("./api.js").components["schemas"]} Schemas */
 
 /**
  * The members of any answer, success or problem.
@@ -29,6 +29,7 @@ import { Refused, Unavailable } from "./errors.js";
  * @property {Body} body Unless it is a success, it has `error` and `detail`.
  * @property {boolean} replayed
  * @property {number} retryAfterMs
+ * @property {unknown} [cause] Why no answer came.
  */
 
 const attemptMs = 30_000;
@@ -61,6 +62,7 @@ export class Transport {
    * @param {boolean} [inDoubt] An earlier attempt's outcome is unknown.
    */
   async send(request, patienceMs, inDoubt = false) {
+    checkCorrelationId(request.correlationId);
     const giveUpAt = Date.now() + patienceMs;
     for (let pauseMs = firstPauseMs; ; pauseMs = Math.min(2 * pauseMs, longestPauseMs)) {
       const timeLeftMs = patienceMs === 0 ? Infinity : Math.max(1000, giveUpAt - Date.now());
@@ -74,7 +76,7 @@ export class Transport {
 
       // The jitter keeps callers from all coming back at once.
       const waitMs = answer.retryAfterMs + pauseMs * (1 + Math.random()) / 2;
-      if (Date.now() + waitMs > giveUpAt) throw new Unavailable(detail);
+      if (Date.now() + waitMs > giveUpAt) throw new Unavailable(detail, { cause: answer.cause });
       await sleep(waitMs, request.signal);
       inDoubt = true;
     }
@@ -103,14 +105,31 @@ export class Transport {
         return judge(response, { file: await response.blob() }, expects);
       }
       return judge(response, parse(await response.text()), expects);
-    } catch {
-      return { verdict: "unknown", status: 0, body: { error: "no_answer", detail: "No answer came from the server." }, replayed: false, retryAfterMs: 0 };
+    } catch (cause) {
+      const detail = `No answer came from the server${codeOf(cause)}.`;
+      return { verdict: "unknown", status: 0, body: { error: "no_answer", detail }, replayed: false, retryAfterMs: 0, cause };
     } finally {
       clearTimeout(timer);
       signal?.removeEventListener("abort", end);
     }
   }
 }
+
+/** @param {string | undefined} id fetch would throw on each attempt, which looks like a lost answer. */
+export function checkCorrelationId(id) {
+  if (/[^\t -~\x80-\xff]/.test(id ?? "")) throw new TypeError("correlationId holds a character that no header can. Use printable ASCII.");
+}
+
+/** @param {unknown} error Node.js gives the system's code, such as ECONNREFUSED, in the cause of fetch's error. */
+function codeOf(error) {
+  const cause = error instanceof Error ? error.cause : undefined;
+  return cause instanceof Error && "code" in cause ? ` (${cause.code})` : "";
+}
+
+const [moved, tooLong] = ["The server has moved: use its new URL.", "A proxy finds the URL or the headers too long: shorten them, or raise its limit."];
+
+/** @type {Record<number, string>} What a proxy means by the answers that it gives without passing a request on. */
+const turnedAway = { 301: moved, 307: moved, 308: moved, 413: "A proxy finds the body too large: raise its limit to 2 MiB.", 414: tooLong, 431: tooLong };
 
 /**
  * @param {Response} response
@@ -123,7 +142,8 @@ function judge({ ok, status, headers }, body, expects) {
   if (ok && body[expects] !== undefined) return { ...answer, verdict: "success" };
 
   const isOnceward = !ok && typeof body.error === "string" && typeof body.retryable === "boolean";
-  if (!isOnceward) answer.body = { error: "foreign_answer", detail: `The answer was ${status}, and was not Onceward's. Check the URL, and any proxy.` };
+  if (!isOnceward) answer.body = { error: "foreign_answer", detail: `The answer was ${status}, and was not Onceward's. ${turnedAway[status] ?? "Check the URL, and any proxy."}` };
+  if (!isOnceward && status in turnedAway) return { ...answer, verdict: "misdirected" };
   if ([401, 403, 405].includes(status) || status === 404 && (!isOnceward || body.error === "not_found")) return { ...answer, verdict: "misdirected" };
   return { ...answer, verdict: isOnceward && !body.retryable && status < 500 ? "refusal" : "unknown" };
 }
@@ -142,7 +162,9 @@ function parse(text) {
 
 /** @param {string} header Seconds, or a date. */
 function retryAfterMs(header) {
-  return /^\d+$/.test(header) ? 1000 * Number(header) : Math.max(0, Date.parse(header) - Date.now()) || 0;
+  if (/^\d+$/.test(header)) return 1000 * Number(header);
+  const date = header.endsWith("GMT") ? header : `${header} GMT`; // The form of asctime is in UTC, and does not say so.
+  return Math.max(0, Date.parse(date) - Date.now()) || 0;
 }
 
 /**

@@ -93,9 +93,11 @@ func has(object map[string]json.RawMessage, name string) bool {
 	return object[name] != nil && string(object[name]) != "null"
 }
 
-func without(object map[string]json.RawMessage, name string) []byte {
+func without(object map[string]json.RawMessage, names ...string) []byte {
 	rest := maps.Clone(object)
-	delete(rest, name)
+	for _, name := range names {
+		delete(rest, name)
+	}
 	text, _ := json.Marshal(rest) // What came from JSON can be written as JSON.
 	return text
 }

@@ -24,7 +24,7 @@ func send(ctx context.Context, shop *onceward.Client, l line) (r result, err err
 	if l.fault != "" {
 		return result{refusal: l.fault}, nil
 	}
-	order, err := shop.CreateFromJSON(ctx, l.body, onceward.WithKey(l.key), onceward.OnReplay(func() { r.replayed = true }))
+	order, err := shop.CreateFromJSON(ctx, l.body, keyed(l.key, &r.replayed)...)
 	if err != nil {
 		r.refusal, err = explain(err)
 		return r, err
@@ -48,7 +48,7 @@ func take(ctx context.Context, shop *onceward.Client, order *onceward.Order, s s
 	if s.standsAlone {
 		target = onceward.ID(order.ID)
 	}
-	next, err = shop.StepFromJSON(ctx, s.name, target, s.body, onceward.WithKey(s.key), onceward.OnReplay(func() { replayed = true }))
+	next, err = shop.StepFromJSON(ctx, s.name, target, s.body, keyed(s.key, &replayed)...)
 
 	// The key follows from the step's content. So this step was taken, when the line had other steps around it.
 	if refused, ok := errors.AsType[*onceward.Refused](err); ok && refused.Code == "request_key_reused" && s.key != "" {
@@ -61,12 +61,24 @@ func take(ctx context.Context, shop *onceward.Client, order *onceward.Order, s s
 	return next, replayed, err
 }
 
+// keyed returns a write's options. It takes an empty key for a body that has its own requestId.
+func keyed(key string, replayed *bool) []onceward.Option {
+	list := []onceward.Option{onceward.OnReplay(func() { *replayed = true })}
+	if key != "" {
+		list = append(list, onceward.WithKey(key))
+	}
+	return list
+}
+
 // explain puts a refusal of one line into words. It returns any error that would stop the other lines too.
 func explain(err error) (refusal string, _ error) {
 	refused, ok := errors.AsType[*onceward.Refused](err)
+	_, inDoubt := errors.AsType[*onceward.OutcomeUnknown](err)
 	switch {
-	case !ok:
+	case inDoubt, errors.Is(err, onceward.ErrUnavailable), errors.Is(err, context.Canceled):
 		return "", err
+	case !ok: // The client has refused to send it.
+		return err.Error() + ".", nil
 	case refused.Status == http.StatusUnauthorized, refused.Status == http.StatusForbidden, refused.Status == http.StatusMethodNotAllowed,
 		refused.Code == "foreign_answer", refused.Code == "not_found":
 		return "", fmt.Errorf("the server answers %d: check -url and ONCEWARD_TOKEN. %s", refused.Status, refused.Detail)

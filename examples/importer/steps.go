@@ -30,12 +30,18 @@ func readSteps(text []byte, orderKey string) (steps []step, fault string) {
 		if json.Unmarshal(object["step"], &s.name) != nil || !stepName.MatchString(s.name) {
 			return nil, fmt.Sprintf(`"/steps/%d/step": Name a step as the API's path does, such as "ship" or "payments/1/reverse".`, i)
 		}
-		if s.body = without(object, "step"); !has(object, "requestId") {
+		s.body = without(object, "step")
+		if !has(object, "requestId") {
 			s.key = "import:step:" + copies.name(fmt.Appendf(nil, "%s\n%s\n%s", orderKey, s.name, canonical(s.body)))
 		}
 	}
 	for i := len(steps) - 1; i >= 0 && has(objects[i], "reference"); i-- {
 		steps[i].standsAlone = true
+	}
+	for i, object := range objects {
+		if !steps[i].standsAlone { // It is taken on the order that the step before returned, whatever revision it names.
+			steps[i].body = without(object, "step", "expectedRevision", "expectedUpdatedAt")
+		}
 	}
 	return steps, ""
 }

@@ -87,5 +87,7 @@ test("the packed client runs the manual's checkout, and has strict types", async
     await shop.steps(order, [{ step: "pay", amount: "1.00", refund: "1.00" }]);
     // @ts-expect-error An erasure is a request of its own.
     await shop.create({ currency: "GBP", steps: [{ step: "erase" }] });`);
-  run(fileURLToPath(new URL("../node_modules/.bin/tsc", import.meta.url)), "--strict", "--noEmit", "--module", "nodenext", "--target", "es2022", "typed.ts");
+  for (const modules of [["--module", "nodenext"], ["--module", "es2022", "--moduleResolution", "node10"]]) {
+    run(fileURLToPath(new URL("../node_modules/.bin/tsc", import.meta.url)), "--strict", "--noEmit", ...modules, "--target", "es2022", "typed.ts");
+  }
 });

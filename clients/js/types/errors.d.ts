@@ -1,5 +1,5 @@
 /** @import { Intention } from "./intention.js" */
-/** @typedef {import("#api").components["schemas"]["Problem"]} Problem */
+/** @typedef {import("./api.js").components["schemas"]["Problem"]} Problem */
 /** The server's final answer is no. This attempt changed nothing. */
 export class Refused extends Error {
     /**
@@ -15,6 +15,7 @@ export class Refused extends Error {
     /** What to branch on, such as "order_changed". */
     code: string;
     status: number;
+    /** Each has a `code` if the server asks a question. */
     errors: {
         detail: string;
         pointer?: string;
@@ -22,36 +23,38 @@ export class Refused extends Error {
         parameter?: string;
         code?: string;
     }[];
+    /** In a list of steps, the index of the one that was refused. */
+    step: number | undefined;
     /** The order as it is now, in a conflict. */
     order: {
-        id: import("#api").components["schemas"]["OrderID"];
-        status: import("#api").components["schemas"]["Status"];
-        revision: import("#api").components["schemas"]["Revision"];
-        currency: import("#api").components["schemas"]["Currency"];
-        customer?: import("#api").components["schemas"]["Customer"];
-        shippingAddress?: import("#api").components["schemas"]["Address"];
-        items: import("#api").components["schemas"]["Item"][];
-        subtotal: import("#api").components["schemas"]["Amount"];
-        shipping?: import("#api").components["schemas"]["Amount"];
-        tax?: import("#api").components["schemas"]["Amount"];
-        discount?: import("#api").components["schemas"]["Amount"];
-        total: import("#api").components["schemas"]["Amount"];
+        id: import("./api.js").components["schemas"]["OrderID"];
+        status: import("./api.js").components["schemas"]["Status"];
+        revision: import("./api.js").components["schemas"]["Revision"];
+        currency: import("./api.js").components["schemas"]["Currency"];
+        customer?: import("./api.js").components["schemas"]["Customer"];
+        shippingAddress?: import("./api.js").components["schemas"]["Address"];
+        items: import("./api.js").components["schemas"]["Item"][];
+        subtotal: import("./api.js").components["schemas"]["Amount"];
+        shipping?: import("./api.js").components["schemas"]["Amount"];
+        tax?: import("./api.js").components["schemas"]["Amount"];
+        discount?: import("./api.js").components["schemas"]["Amount"];
+        total: import("./api.js").components["schemas"]["Amount"];
         note?: string;
         metadata?: {
             [key: string]: string;
         };
         cancelReason?: string;
-        billingAddress?: import("#api").components["schemas"]["Address"];
-        includedTax?: import("#api").components["schemas"]["Amount"];
+        billingAddress?: import("./api.js").components["schemas"]["Address"];
+        includedTax?: import("./api.js").components["schemas"]["Amount"];
         placedAt?: string;
-        shipments?: import("#api").components["schemas"]["Shipment"][];
-        returns?: import("#api").components["schemas"]["Return"][];
-        shippingTaxRate?: import("#api").components["schemas"]["Rate"];
+        shipments?: import("./api.js").components["schemas"]["Shipment"][];
+        returns?: import("./api.js").components["schemas"]["Return"][];
+        shippingTaxRate?: import("./api.js").components["schemas"]["Rate"];
         calculateTax?: string;
-        payments?: import("#api").components["schemas"]["Payment"][];
-        paid?: import("#api").components["schemas"]["Amount"];
-        balance?: import("#api").components["schemas"]["Amount"];
-        reversals?: import("#api").components["schemas"]["Reversal"][];
+        payments?: import("./api.js").components["schemas"]["Payment"][];
+        paid?: import("./api.js").components["schemas"]["Amount"];
+        balance?: import("./api.js").components["schemas"]["Amount"];
+        reversals?: import("./api.js").components["schemas"]["Reversal"][];
         erasedAt?: string;
         createdAt: string;
         updatedAt: string;
@@ -66,13 +69,13 @@ export class Refused extends Error {
         error: string;
         retryable: boolean;
         correlationId: string;
-        errors?: import("#api").components["schemas"]["Fault"][];
+        errors?: import("./api.js").components["schemas"]["Fault"][];
         step?: number;
         cause?: string;
         resumeCursor?: string;
-        original?: import("#api").components["schemas"]["OriginalRequest"];
-        request?: import("#api").components["schemas"]["KeyedRequest"];
-        order?: import("#api").components["schemas"]["Order"];
+        original?: import("./api.js").components["schemas"]["OriginalRequest"];
+        request?: import("./api.js").components["schemas"]["KeyedRequest"];
+        order?: import("./api.js").components["schemas"]["Order"];
     }, "detail" | "error"> & Partial<{
         type: string;
         title: string;
@@ -81,13 +84,13 @@ export class Refused extends Error {
         error: string;
         retryable: boolean;
         correlationId: string;
-        errors?: import("#api").components["schemas"]["Fault"][];
+        errors?: import("./api.js").components["schemas"]["Fault"][];
         step?: number;
         cause?: string;
         resumeCursor?: string;
-        original?: import("#api").components["schemas"]["OriginalRequest"];
-        request?: import("#api").components["schemas"]["KeyedRequest"];
-        order?: import("#api").components["schemas"]["Order"];
+        original?: import("./api.js").components["schemas"]["OriginalRequest"];
+        request?: import("./api.js").components["schemas"]["KeyedRequest"];
+        order?: import("./api.js").components["schemas"]["Order"];
     }>;
 }
 /** No final answer came in time. A read that fails so has changed nothing. */
@@ -102,5 +105,5 @@ export class OutcomeUnknown extends Error {
     constructor(intention: Intention, cause: unknown);
     intention: Intention;
 }
-export type Problem = import("#api").components["schemas"]["Problem"];
+export type Problem = import("./api.js").components["schemas"]["Problem"];
 import type { Intention } from "./intention.js";

@@ -17,34 +17,34 @@ export class Onceward {
     create(body: Omit<Schemas["NewOrder"], "steps"> & {
         steps?: Step[];
     } & WriteOptions, options?: WriteOptions): Promise<{
-        id: import("#api").components["schemas"]["OrderID"];
-        status: import("#api").components["schemas"]["Status"];
-        revision: import("#api").components["schemas"]["Revision"];
-        currency: import("#api").components["schemas"]["Currency"];
-        customer?: import("#api").components["schemas"]["Customer"];
-        shippingAddress?: import("#api").components["schemas"]["Address"];
-        items: import("#api").components["schemas"]["Item"][];
-        subtotal: import("#api").components["schemas"]["Amount"];
-        shipping?: import("#api").components["schemas"]["Amount"];
-        tax?: import("#api").components["schemas"]["Amount"];
-        discount?: import("#api").components["schemas"]["Amount"];
-        total: import("#api").components["schemas"]["Amount"];
+        id: import("./api.js").components["schemas"]["OrderID"];
+        status: import("./api.js").components["schemas"]["Status"];
+        revision: import("./api.js").components["schemas"]["Revision"];
+        currency: import("./api.js").components["schemas"]["Currency"];
+        customer?: import("./api.js").components["schemas"]["Customer"];
+        shippingAddress?: import("./api.js").components["schemas"]["Address"];
+        items: import("./api.js").components["schemas"]["Item"][];
+        subtotal: import("./api.js").components["schemas"]["Amount"];
+        shipping?: import("./api.js").components["schemas"]["Amount"];
+        tax?: import("./api.js").components["schemas"]["Amount"];
+        discount?: import("./api.js").components["schemas"]["Amount"];
+        total: import("./api.js").components["schemas"]["Amount"];
         note?: string;
         metadata?: {
             [key: string]: string;
         };
         cancelReason?: string;
-        billingAddress?: import("#api").components["schemas"]["Address"];
-        includedTax?: import("#api").components["schemas"]["Amount"];
+        billingAddress?: import("./api.js").components["schemas"]["Address"];
+        includedTax?: import("./api.js").components["schemas"]["Amount"];
         placedAt?: string;
-        shipments?: import("#api").components["schemas"]["Shipment"][];
-        returns?: import("#api").components["schemas"]["Return"][];
-        shippingTaxRate?: import("#api").components["schemas"]["Rate"];
+        shipments?: import("./api.js").components["schemas"]["Shipment"][];
+        returns?: import("./api.js").components["schemas"]["Return"][];
+        shippingTaxRate?: import("./api.js").components["schemas"]["Rate"];
         calculateTax?: string;
-        payments?: import("#api").components["schemas"]["Payment"][];
-        paid?: import("#api").components["schemas"]["Amount"];
-        balance?: import("#api").components["schemas"]["Amount"];
-        reversals?: import("#api").components["schemas"]["Reversal"][];
+        payments?: import("./api.js").components["schemas"]["Payment"][];
+        paid?: import("./api.js").components["schemas"]["Amount"];
+        balance?: import("./api.js").components["schemas"]["Amount"];
+        reversals?: import("./api.js").components["schemas"]["Reversal"][];
         erasedAt?: string;
         createdAt: string;
         updatedAt: string;
@@ -84,39 +84,39 @@ export class Onceward {
     /**
      * Takes several steps in one request. All of them take effect, or none.
      * With an ID, each must be a fact with a reference, and it is a success if all are there already.
-     * @param {Reviewed | string} order
+     * @param {Reviewed | ID} order
      * @param {Step[]} steps
      * @param {WriteOptions} [options]
      */
-    steps(order: Reviewed | string, steps: Step[], options?: WriteOptions): Promise<{
-        id: import("#api").components["schemas"]["OrderID"];
-        status: import("#api").components["schemas"]["Status"];
-        revision: import("#api").components["schemas"]["Revision"];
-        currency: import("#api").components["schemas"]["Currency"];
-        customer?: import("#api").components["schemas"]["Customer"];
-        shippingAddress?: import("#api").components["schemas"]["Address"];
-        items: import("#api").components["schemas"]["Item"][];
-        subtotal: import("#api").components["schemas"]["Amount"];
-        shipping?: import("#api").components["schemas"]["Amount"];
-        tax?: import("#api").components["schemas"]["Amount"];
-        discount?: import("#api").components["schemas"]["Amount"];
-        total: import("#api").components["schemas"]["Amount"];
+    steps(order: Reviewed | ID, steps: Step[], options?: WriteOptions): Promise<{
+        id: import("./api.js").components["schemas"]["OrderID"];
+        status: import("./api.js").components["schemas"]["Status"];
+        revision: import("./api.js").components["schemas"]["Revision"];
+        currency: import("./api.js").components["schemas"]["Currency"];
+        customer?: import("./api.js").components["schemas"]["Customer"];
+        shippingAddress?: import("./api.js").components["schemas"]["Address"];
+        items: import("./api.js").components["schemas"]["Item"][];
+        subtotal: import("./api.js").components["schemas"]["Amount"];
+        shipping?: import("./api.js").components["schemas"]["Amount"];
+        tax?: import("./api.js").components["schemas"]["Amount"];
+        discount?: import("./api.js").components["schemas"]["Amount"];
+        total: import("./api.js").components["schemas"]["Amount"];
         note?: string;
         metadata?: {
             [key: string]: string;
         };
         cancelReason?: string;
-        billingAddress?: import("#api").components["schemas"]["Address"];
-        includedTax?: import("#api").components["schemas"]["Amount"];
+        billingAddress?: import("./api.js").components["schemas"]["Address"];
+        includedTax?: import("./api.js").components["schemas"]["Amount"];
         placedAt?: string;
-        shipments?: import("#api").components["schemas"]["Shipment"][];
-        returns?: import("#api").components["schemas"]["Return"][];
-        shippingTaxRate?: import("#api").components["schemas"]["Rate"];
+        shipments?: import("./api.js").components["schemas"]["Shipment"][];
+        returns?: import("./api.js").components["schemas"]["Return"][];
+        shippingTaxRate?: import("./api.js").components["schemas"]["Rate"];
         calculateTax?: string;
-        payments?: import("#api").components["schemas"]["Payment"][];
-        paid?: import("#api").components["schemas"]["Amount"];
-        balance?: import("#api").components["schemas"]["Amount"];
-        reversals?: import("#api").components["schemas"]["Reversal"][];
+        payments?: import("./api.js").components["schemas"]["Payment"][];
+        paid?: import("./api.js").components["schemas"]["Amount"];
+        balance?: import("./api.js").components["schemas"]["Amount"];
+        reversals?: import("./api.js").components["schemas"]["Reversal"][];
         erasedAt?: string;
         createdAt: string;
         updatedAt: string;
@@ -124,39 +124,39 @@ export class Onceward {
     /**
      * Takes any step by its name in the API, such as "confirm" or "payments/1/reverse".
      * @param {string} name
-     * @param {Reviewed | string} order
+     * @param {Reviewed | ID} order
      * @param {object} [body]
      * @param {WriteOptions} [options]
      */
-    step(name: string, order: Reviewed | string, body?: object, options?: WriteOptions): Promise<{
-        id: import("#api").components["schemas"]["OrderID"];
-        status: import("#api").components["schemas"]["Status"];
-        revision: import("#api").components["schemas"]["Revision"];
-        currency: import("#api").components["schemas"]["Currency"];
-        customer?: import("#api").components["schemas"]["Customer"];
-        shippingAddress?: import("#api").components["schemas"]["Address"];
-        items: import("#api").components["schemas"]["Item"][];
-        subtotal: import("#api").components["schemas"]["Amount"];
-        shipping?: import("#api").components["schemas"]["Amount"];
-        tax?: import("#api").components["schemas"]["Amount"];
-        discount?: import("#api").components["schemas"]["Amount"];
-        total: import("#api").components["schemas"]["Amount"];
+    step(name: string, order: Reviewed | ID, body?: object, options?: WriteOptions): Promise<{
+        id: import("./api.js").components["schemas"]["OrderID"];
+        status: import("./api.js").components["schemas"]["Status"];
+        revision: import("./api.js").components["schemas"]["Revision"];
+        currency: import("./api.js").components["schemas"]["Currency"];
+        customer?: import("./api.js").components["schemas"]["Customer"];
+        shippingAddress?: import("./api.js").components["schemas"]["Address"];
+        items: import("./api.js").components["schemas"]["Item"][];
+        subtotal: import("./api.js").components["schemas"]["Amount"];
+        shipping?: import("./api.js").components["schemas"]["Amount"];
+        tax?: import("./api.js").components["schemas"]["Amount"];
+        discount?: import("./api.js").components["schemas"]["Amount"];
+        total: import("./api.js").components["schemas"]["Amount"];
         note?: string;
         metadata?: {
             [key: string]: string;
         };
         cancelReason?: string;
-        billingAddress?: import("#api").components["schemas"]["Address"];
-        includedTax?: import("#api").components["schemas"]["Amount"];
+        billingAddress?: import("./api.js").components["schemas"]["Address"];
+        includedTax?: import("./api.js").components["schemas"]["Amount"];
         placedAt?: string;
-        shipments?: import("#api").components["schemas"]["Shipment"][];
-        returns?: import("#api").components["schemas"]["Return"][];
-        shippingTaxRate?: import("#api").components["schemas"]["Rate"];
+        shipments?: import("./api.js").components["schemas"]["Shipment"][];
+        returns?: import("./api.js").components["schemas"]["Return"][];
+        shippingTaxRate?: import("./api.js").components["schemas"]["Rate"];
         calculateTax?: string;
-        payments?: import("#api").components["schemas"]["Payment"][];
-        paid?: import("#api").components["schemas"]["Amount"];
-        balance?: import("#api").components["schemas"]["Amount"];
-        reversals?: import("#api").components["schemas"]["Reversal"][];
+        payments?: import("./api.js").components["schemas"]["Payment"][];
+        paid?: import("./api.js").components["schemas"]["Amount"];
+        balance?: import("./api.js").components["schemas"]["Amount"];
+        reversals?: import("./api.js").components["schemas"]["Reversal"][];
         erasedAt?: string;
         createdAt: string;
         updatedAt: string;
@@ -167,34 +167,34 @@ export class Onceward {
      * @param {SendOptions} [options]
      */
     resume(intention: Intention, options?: SendOptions): Promise<{
-        id: import("#api").components["schemas"]["OrderID"];
-        status: import("#api").components["schemas"]["Status"];
-        revision: import("#api").components["schemas"]["Revision"];
-        currency: import("#api").components["schemas"]["Currency"];
-        customer?: import("#api").components["schemas"]["Customer"];
-        shippingAddress?: import("#api").components["schemas"]["Address"];
-        items: import("#api").components["schemas"]["Item"][];
-        subtotal: import("#api").components["schemas"]["Amount"];
-        shipping?: import("#api").components["schemas"]["Amount"];
-        tax?: import("#api").components["schemas"]["Amount"];
-        discount?: import("#api").components["schemas"]["Amount"];
-        total: import("#api").components["schemas"]["Amount"];
+        id: import("./api.js").components["schemas"]["OrderID"];
+        status: import("./api.js").components["schemas"]["Status"];
+        revision: import("./api.js").components["schemas"]["Revision"];
+        currency: import("./api.js").components["schemas"]["Currency"];
+        customer?: import("./api.js").components["schemas"]["Customer"];
+        shippingAddress?: import("./api.js").components["schemas"]["Address"];
+        items: import("./api.js").components["schemas"]["Item"][];
+        subtotal: import("./api.js").components["schemas"]["Amount"];
+        shipping?: import("./api.js").components["schemas"]["Amount"];
+        tax?: import("./api.js").components["schemas"]["Amount"];
+        discount?: import("./api.js").components["schemas"]["Amount"];
+        total: import("./api.js").components["schemas"]["Amount"];
         note?: string;
         metadata?: {
             [key: string]: string;
         };
         cancelReason?: string;
-        billingAddress?: import("#api").components["schemas"]["Address"];
-        includedTax?: import("#api").components["schemas"]["Amount"];
+        billingAddress?: import("./api.js").components["schemas"]["Address"];
+        includedTax?: import("./api.js").components["schemas"]["Amount"];
         placedAt?: string;
-        shipments?: import("#api").components["schemas"]["Shipment"][];
-        returns?: import("#api").components["schemas"]["Return"][];
-        shippingTaxRate?: import("#api").components["schemas"]["Rate"];
+        shipments?: import("./api.js").components["schemas"]["Shipment"][];
+        returns?: import("./api.js").components["schemas"]["Return"][];
+        shippingTaxRate?: import("./api.js").components["schemas"]["Rate"];
         calculateTax?: string;
-        payments?: import("#api").components["schemas"]["Payment"][];
-        paid?: import("#api").components["schemas"]["Amount"];
-        balance?: import("#api").components["schemas"]["Amount"];
-        reversals?: import("#api").components["schemas"]["Reversal"][];
+        payments?: import("./api.js").components["schemas"]["Payment"][];
+        paid?: import("./api.js").components["schemas"]["Amount"];
+        balance?: import("./api.js").components["schemas"]["Amount"];
+        reversals?: import("./api.js").components["schemas"]["Reversal"][];
         erasedAt?: string;
         createdAt: string;
         updatedAt: string;
@@ -205,73 +205,73 @@ export class Onceward {
      * @param {SendOptions} [options]
      */
     giveUp(intention: Intention, options?: SendOptions): Promise<{
-        id: import("#api").components["schemas"]["OrderID"];
-        status: import("#api").components["schemas"]["Status"];
-        revision: import("#api").components["schemas"]["Revision"];
-        currency: import("#api").components["schemas"]["Currency"];
-        customer?: import("#api").components["schemas"]["Customer"];
-        shippingAddress?: import("#api").components["schemas"]["Address"];
-        items: import("#api").components["schemas"]["Item"][];
-        subtotal: import("#api").components["schemas"]["Amount"];
-        shipping?: import("#api").components["schemas"]["Amount"];
-        tax?: import("#api").components["schemas"]["Amount"];
-        discount?: import("#api").components["schemas"]["Amount"];
-        total: import("#api").components["schemas"]["Amount"];
+        id: import("./api.js").components["schemas"]["OrderID"];
+        status: import("./api.js").components["schemas"]["Status"];
+        revision: import("./api.js").components["schemas"]["Revision"];
+        currency: import("./api.js").components["schemas"]["Currency"];
+        customer?: import("./api.js").components["schemas"]["Customer"];
+        shippingAddress?: import("./api.js").components["schemas"]["Address"];
+        items: import("./api.js").components["schemas"]["Item"][];
+        subtotal: import("./api.js").components["schemas"]["Amount"];
+        shipping?: import("./api.js").components["schemas"]["Amount"];
+        tax?: import("./api.js").components["schemas"]["Amount"];
+        discount?: import("./api.js").components["schemas"]["Amount"];
+        total: import("./api.js").components["schemas"]["Amount"];
         note?: string;
         metadata?: {
             [key: string]: string;
         };
         cancelReason?: string;
-        billingAddress?: import("#api").components["schemas"]["Address"];
-        includedTax?: import("#api").components["schemas"]["Amount"];
+        billingAddress?: import("./api.js").components["schemas"]["Address"];
+        includedTax?: import("./api.js").components["schemas"]["Amount"];
         placedAt?: string;
-        shipments?: import("#api").components["schemas"]["Shipment"][];
-        returns?: import("#api").components["schemas"]["Return"][];
-        shippingTaxRate?: import("#api").components["schemas"]["Rate"];
+        shipments?: import("./api.js").components["schemas"]["Shipment"][];
+        returns?: import("./api.js").components["schemas"]["Return"][];
+        shippingTaxRate?: import("./api.js").components["schemas"]["Rate"];
         calculateTax?: string;
-        payments?: import("#api").components["schemas"]["Payment"][];
-        paid?: import("#api").components["schemas"]["Amount"];
-        balance?: import("#api").components["schemas"]["Amount"];
-        reversals?: import("#api").components["schemas"]["Reversal"][];
+        payments?: import("./api.js").components["schemas"]["Payment"][];
+        paid?: import("./api.js").components["schemas"]["Amount"];
+        balance?: import("./api.js").components["schemas"]["Amount"];
+        reversals?: import("./api.js").components["schemas"]["Reversal"][];
         erasedAt?: string;
         createdAt: string;
         updatedAt: string;
     } | null>;
     /**
-     * @param {string} id
+     * @param {ID} id
      * @param {Options & {revision?: number}} [options] With a revision, it returns the order as it stood then.
      */
-    get(id: string, { revision, ...options }?: Options & {
+    get(id: ID, { revision, ...options }?: Options & {
         revision?: number;
     }): Promise<{
-        id: import("#api").components["schemas"]["OrderID"];
-        status: import("#api").components["schemas"]["Status"];
-        revision: import("#api").components["schemas"]["Revision"];
-        currency: import("#api").components["schemas"]["Currency"];
-        customer?: import("#api").components["schemas"]["Customer"];
-        shippingAddress?: import("#api").components["schemas"]["Address"];
-        items: import("#api").components["schemas"]["Item"][];
-        subtotal: import("#api").components["schemas"]["Amount"];
-        shipping?: import("#api").components["schemas"]["Amount"];
-        tax?: import("#api").components["schemas"]["Amount"];
-        discount?: import("#api").components["schemas"]["Amount"];
-        total: import("#api").components["schemas"]["Amount"];
+        id: import("./api.js").components["schemas"]["OrderID"];
+        status: import("./api.js").components["schemas"]["Status"];
+        revision: import("./api.js").components["schemas"]["Revision"];
+        currency: import("./api.js").components["schemas"]["Currency"];
+        customer?: import("./api.js").components["schemas"]["Customer"];
+        shippingAddress?: import("./api.js").components["schemas"]["Address"];
+        items: import("./api.js").components["schemas"]["Item"][];
+        subtotal: import("./api.js").components["schemas"]["Amount"];
+        shipping?: import("./api.js").components["schemas"]["Amount"];
+        tax?: import("./api.js").components["schemas"]["Amount"];
+        discount?: import("./api.js").components["schemas"]["Amount"];
+        total: import("./api.js").components["schemas"]["Amount"];
         note?: string;
         metadata?: {
             [key: string]: string;
         };
         cancelReason?: string;
-        billingAddress?: import("#api").components["schemas"]["Address"];
-        includedTax?: import("#api").components["schemas"]["Amount"];
+        billingAddress?: import("./api.js").components["schemas"]["Address"];
+        includedTax?: import("./api.js").components["schemas"]["Amount"];
         placedAt?: string;
-        shipments?: import("#api").components["schemas"]["Shipment"][];
-        returns?: import("#api").components["schemas"]["Return"][];
-        shippingTaxRate?: import("#api").components["schemas"]["Rate"];
+        shipments?: import("./api.js").components["schemas"]["Shipment"][];
+        returns?: import("./api.js").components["schemas"]["Return"][];
+        shippingTaxRate?: import("./api.js").components["schemas"]["Rate"];
         calculateTax?: string;
-        payments?: import("#api").components["schemas"]["Payment"][];
-        paid?: import("#api").components["schemas"]["Amount"];
-        balance?: import("#api").components["schemas"]["Amount"];
-        reversals?: import("#api").components["schemas"]["Reversal"][];
+        payments?: import("./api.js").components["schemas"]["Payment"][];
+        paid?: import("./api.js").components["schemas"]["Amount"];
+        balance?: import("./api.js").components["schemas"]["Amount"];
+        reversals?: import("./api.js").components["schemas"]["Reversal"][];
         erasedAt?: string;
         createdAt: string;
         updatedAt: string;
@@ -281,17 +281,17 @@ export class Onceward {
      * @param {Query<"listOrders">} [query]
      */
     list(query?: Query<"listOrders">): AsyncGenerator<{
-        id: import("#api").components["schemas"]["OrderID"];
-        status: import("#api").components["schemas"]["Status"];
-        revision: import("#api").components["schemas"]["Revision"];
-        currency: import("#api").components["schemas"]["Currency"];
-        customer?: import("#api").components["schemas"]["Customer"];
-        total: import("#api").components["schemas"]["Amount"];
-        paid?: import("#api").components["schemas"]["Amount"];
-        balance?: import("#api").components["schemas"]["Amount"];
+        id: import("./api.js").components["schemas"]["OrderID"];
+        status: import("./api.js").components["schemas"]["Status"];
+        revision: import("./api.js").components["schemas"]["Revision"];
+        currency: import("./api.js").components["schemas"]["Currency"];
+        customer?: import("./api.js").components["schemas"]["Customer"];
+        total: import("./api.js").components["schemas"]["Amount"];
+        paid?: import("./api.js").components["schemas"]["Amount"];
+        balance?: import("./api.js").components["schemas"]["Amount"];
         itemCount: number;
         placedAt?: string;
-        order?: import("#api").components["schemas"]["Order"];
+        order?: import("./api.js").components["schemas"]["Order"];
         createdAt: string;
         updatedAt: string;
     }, void, unknown>;
@@ -308,16 +308,16 @@ export class Onceward {
     ledger(query?: Query<"listEntries">): AsyncGenerator<{
         at: string;
         recordedAt: string;
-        type: import("#api").components["schemas"]["EventType"];
-        orderId: import("#api").components["schemas"]["OrderID"];
-        revision: import("#api").components["schemas"]["Revision"];
-        currency: import("#api").components["schemas"]["Currency"];
+        type: import("./api.js").components["schemas"]["EventType"];
+        orderId: import("./api.js").components["schemas"]["OrderID"];
+        revision: import("./api.js").components["schemas"]["Revision"];
+        currency: import("./api.js").components["schemas"]["Currency"];
         country?: string;
-        taxRate?: import("#api").components["schemas"]["Rate"];
-        net: import("#api").components["schemas"]["Amount"];
-        tax: import("#api").components["schemas"]["Amount"];
-        gross: import("#api").components["schemas"]["Amount"];
-        paid: import("#api").components["schemas"]["Amount"];
+        taxRate?: import("./api.js").components["schemas"]["Rate"];
+        net: import("./api.js").components["schemas"]["Amount"];
+        tax: import("./api.js").components["schemas"]["Amount"];
+        gross: import("./api.js").components["schemas"]["Amount"];
+        paid: import("./api.js").components["schemas"]["Amount"];
         reference?: string;
         method?: string;
     }, void, unknown>;
@@ -330,13 +330,13 @@ export class Onceward {
     /** @param {Query<"getTotals">} [query] */
     totals(query?: Query<"getTotals">): Promise<{
         period?: string;
-        currency: import("#api").components["schemas"]["Currency"];
+        currency: import("./api.js").components["schemas"]["Currency"];
         country?: string;
-        taxRate?: import("#api").components["schemas"]["Rate"];
-        net: import("#api").components["schemas"]["Amount"];
-        tax: import("#api").components["schemas"]["Amount"];
-        gross: import("#api").components["schemas"]["Amount"];
-        paid: import("#api").components["schemas"]["Amount"];
+        taxRate?: import("./api.js").components["schemas"]["Rate"];
+        net: import("./api.js").components["schemas"]["Amount"];
+        tax: import("./api.js").components["schemas"]["Amount"];
+        gross: import("./api.js").components["schemas"]["Amount"];
+        paid: import("./api.js").components["schemas"]["Amount"];
     }[]>;
     /**
      * @param {`${"orders" | "ledger"}.${"csv" | "xlsx"}`} file
@@ -349,16 +349,16 @@ export class Onceward {
      */
     events(query?: Query<"listEvents">): AsyncGenerator<{
         id: string;
-        type: import("#api").components["schemas"]["EventType"];
-        orderId: import("#api").components["schemas"]["OrderID"];
-        revision: import("#api").components["schemas"]["Revision"];
-        status: import("#api").components["schemas"]["Status"];
+        type: import("./api.js").components["schemas"]["EventType"];
+        orderId: import("./api.js").components["schemas"]["OrderID"];
+        revision: import("./api.js").components["schemas"]["Revision"];
+        status: import("./api.js").components["schemas"]["Status"];
         at: string;
         occurredAt?: string;
         idempotencyKey?: string;
         correlationId?: string;
         actor?: string;
-        order?: import("#api").components["schemas"]["Order"];
+        order?: import("./api.js").components["schemas"]["Order"];
     }, void, unknown>;
     /**
      * Yields every event as it comes, until the signal is aborted. It waits out a server that is down.
@@ -368,16 +368,16 @@ export class Onceward {
     follow({ cursor, signal, correlationId, ...query }?: Omit<Query<"listEvents">, "wait">): AsyncGenerator<{
         event: {
             id: string;
-            type: import("#api").components["schemas"]["EventType"];
-            orderId: import("#api").components["schemas"]["OrderID"];
-            revision: import("#api").components["schemas"]["Revision"];
-            status: import("#api").components["schemas"]["Status"];
+            type: import("./api.js").components["schemas"]["EventType"];
+            orderId: import("./api.js").components["schemas"]["OrderID"];
+            revision: import("./api.js").components["schemas"]["Revision"];
+            status: import("./api.js").components["schemas"]["Status"];
             at: string;
             occurredAt?: string;
             idempotencyKey?: string;
             correlationId?: string;
             actor?: string;
-            order?: import("#api").components["schemas"]["Order"];
+            order?: import("./api.js").components["schemas"]["Order"];
         };
         cursor: string;
     }, void, unknown>;
@@ -393,14 +393,18 @@ export class Onceward {
     #private;
 }
 export type Body = import("./transport.js").Body;
-export type Schemas = import("#api").components["schemas"];
-export type Operations = import("#api").operations;
+export type Schemas = import("./api.js").components["schemas"];
+export type Operations = import("./api.js").operations;
 export type Order = Schemas["Order"];
 export type Intention = import("./intention.js").Intention;
 /**
  * An order, or a list's summary of one.
  */
 export type Reviewed = Pick<Order, "id" | "revision" | "updatedAt">;
+/**
+ * An order's ID. A whole number stands for its digits.
+ */
+export type ID = string | number | bigint;
 export type Options = {
     signal?: AbortSignal;
     correlationId?: string;
@@ -435,7 +439,7 @@ export type BareDecision<Name extends keyof Schemas> = (order: Reviewed, body?: 
 /**
  * With an ID in place of an order, the body needs a reference. A fact that is there already is a success.
  */
-export type Fact<Name extends keyof Schemas> = (order: Reviewed | string, body: Members<Name>, options?: WriteOptions) => Promise<Order>;
+export type Fact<Name extends keyof Schemas> = (order: Reviewed | ID, body: Members<Name>, options?: WriteOptions) => Promise<Order>;
 export type Correction<Name extends keyof Schemas> = (order: Reviewed, number: number, body?: Members<Name>, options?: WriteOptions) => Promise<Order>;
 export type Listed<Path extends string, Name extends keyof Schemas> = {
     step: Path;

@@ -1,3 +1,5 @@
+/** @param {string | undefined} id fetch would throw on each attempt, which looks like a lost answer. */
+export function checkCorrelationId(id: string | undefined): void;
 export class Transport {
     /**
      * @param {string | URL} url
@@ -20,7 +22,7 @@ export class Transport {
     attempt({ method, path, expects, body, key, correlationId, signal, waitsMs }: Request, timeoutMs?: number): Promise<Answer>;
     #private;
 }
-export type Schemas = import("#api").components["schemas"];
+export type Schemas = import("./api.js").components["schemas"];
 /**
  * The members of any answer, success or problem.
  */
@@ -61,4 +63,8 @@ export type Answer = {
     body: Body;
     replayed: boolean;
     retryAfterMs: number;
+    /**
+     * Why no answer came.
+     */
+    cause?: unknown;
 };
