@@ -36,6 +36,8 @@ tags:
   - name: requests
     description: Settle a doubt about a key.
   - name: events
+  - name: agents
+    description: Tools for programs that a language model drives.
   - name: tokens
   - name: operations
 
@@ -1089,6 +1091,28 @@ paths:
         "403": {$ref: "#/components/responses/Forbidden"}
         "422": {$ref: "#/components/responses/Invalid"}
         "500": {$ref: "#/components/responses/InternalError"}
+        "503": {$ref: "#/components/responses/Unavailable"}
+
+  /mcp:
+    post:
+      tags: [agents]
+      operationId: callAgentTools
+      summary: Serve the Model Context Protocol
+      description: |
+        Streamable HTTP, with no sessions. The body is one JSON-RPC message, and never a batch. `tools/list` describes the
+        tools that the token's scopes allow. `Accept` must have both `application/json` and `text/event-stream`.
+      responses:
+        "200":
+          description: The JSON-RPC response. There is nothing to subscribe to, so `subscriptions/listen` gets a stream that ends at once.
+          content:
+            application/json: {}
+            text/event-stream: {}
+        "202":
+          description: A notification was received.
+        "401": {$ref: "#/components/responses/Unauthorized"}
+        "403": {$ref: "#/components/responses/Forbidden"}
+        "4XX":
+          description: The request is not one message of the protocol.
         "503": {$ref: "#/components/responses/Unavailable"}
 
   /healthz:

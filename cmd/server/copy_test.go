@@ -50,6 +50,21 @@ func TestAStoreCopiedThereAndBackGivesTheSameAnswers(t *testing.T) {
 	clientOf(t, server).NewOrder()
 }
 
+func TestAnAgentsCallIsKnownInACopy(t *testing.T) {
+	t.Parallel()
+	source, target := newSQLite(t), newPostgres(t)
+	create := func(d database, replayed string) {
+		server := servertest.Start(t, "-store", d.setting)
+		clientOf(t, server).With("Accept", "application/json, text/event-stream").
+			Do("POST", "/mcp", "", `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"create_order","arguments":{"id":"A","currency":"GBP"}}}`).
+			Has("result/structuredContent/replayed", replayed)
+		server.Stop(syscall.SIGTERM)
+	}
+	create(source, "false")
+	none.succeed(t, "copy", "-from", source.setting, "-to", target.setting)
+	create(target, "true")
+}
+
 func TestACopyThatIsRefusedOrKilledLeavesTheTargetEmpty(t *testing.T) {
 	t.Parallel()
 	source, target := newSQLite(t), newPostgres(t)

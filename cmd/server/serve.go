@@ -37,6 +37,7 @@ func serve(ctx context.Context, args []string, p process) (err error) {
 		Stopping:      ctx.Done(),
 		LoopbackOnly:  s.loopbackOnly(),
 		Pages:         console.Pages(s.demo),
+		Version:       version(),
 		Logger:        logger,
 		Metrics:       metrics.New(),
 	}

@@ -38,7 +38,9 @@ func callOf(r *http.Request) *call {
 	return &call{}
 }
 
-func isAPI(r *http.Request) bool { return strings.HasPrefix(r.URL.Path, "/api/") }
+func isAPI(r *http.Request) bool {
+	return strings.HasPrefix(r.URL.Path, "/api/") || r.URL.Path == agentsPath
+}
 
 // authenticate goes by the path rather than the route, so that a new route under
 // /api/ cannot be left open.

@@ -10,6 +10,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"onceward/internal/api"
+	"onceward/internal/store/memory"
 	"onceward/internal/testkit"
 	"onceward/internal/testkit/apitest"
 	"onceward/internal/tokens"
@@ -32,7 +33,7 @@ func serveWithTokens(site site, callers []tokens.Caller, configure ...func(*api.
 
 // routes lists the router's, as "METHOD /pattern".
 func routes(t *testing.T) (found []string) {
-	testkit.Must(t, chi.Walk(api.New(api.Config{}), func(method, pattern string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
+	testkit.Must(t, chi.Walk(api.New(api.Config{Store: memory.New(nil)}), func(method, pattern string, _ http.Handler, _ ...func(http.Handler) http.Handler) error {
 		found = append(found, method+" "+pattern)
 		return nil
 	}))
@@ -73,7 +74,7 @@ func TestEachScopeAllowsItsStepsAndNoOthers(t *testing.T) {
 		c.Get("/api/me").Has("owner", "shop").Has("name", "till").Has("scopes", `["read","`+scope.Names()[0]+`"]`)
 		for _, route := range routes(t) {
 			method, pattern, _ := strings.Cut(route, " ")
-			if method == http.MethodGet {
+			if method == http.MethodGet || pattern == "/mcp" {
 				continue
 			}
 			answer := c.Do(method, strings.NewReplacer("{", "", "}", "").Replace(pattern), route, bodyFor(route))

@@ -46,6 +46,8 @@ type Config struct {
 	Logger *slog.Logger
 	// Metrics may be nil, for the API to keep its own.
 	Metrics *metrics.Metrics
+	// Version is told to agents.
+	Version string
 	// Now may be nil, for the system's clock.
 	Now func() time.Time
 }
@@ -96,6 +98,22 @@ func (s *server) routes() *chi.Mux {
 	r.NotFound(s.notRouted(r))
 	r.MethodNotAllowed(s.notRouted(r))
 
+	s.routeResources(r)
+	r.Post(agentsPath, s.serveAgents())
+
+	r.Get("/healthz", s.serveJSON(alive))
+	r.Get("/readyz", s.serveJSON(s.ready))
+	r.Method(http.MethodGet, "/metrics", s.config.Metrics.Handler())
+	r.Get("/openapi.yaml", func(w http.ResponseWriter, r *http.Request) {
+		web.Send(w, r, http.StatusOK, "application/yaml", onceward.OpenAPI)
+	})
+	for pattern, page := range s.config.Pages {
+		r.Method(http.MethodGet, pattern, page)
+	}
+	return r
+}
+
+func (s *server) routeResources(r chi.Router) {
 	r.Post("/api/orders", s.write(tokens.Write, s.readCreate))
 	for _, kind := range steps.All {
 		method, pattern := kind.Route()
@@ -116,17 +134,6 @@ func (s *server) routes() *chi.Mux {
 		r.Get("/api/ledger."+format.Extension, s.exportTable(s.ledgerTable, format))
 	}
 	r.Get("/api/me", s.serveJSON(getCaller))
-
-	r.Get("/healthz", s.serveJSON(alive))
-	r.Get("/readyz", s.serveJSON(s.ready))
-	r.Method(http.MethodGet, "/metrics", s.config.Metrics.Handler())
-	r.Get("/openapi.yaml", func(w http.ResponseWriter, r *http.Request) {
-		web.Send(w, r, http.StatusOK, "application/yaml", onceward.OpenAPI)
-	})
-	for pattern, page := range s.config.Pages {
-		r.Method(http.MethodGet, pattern, page)
-	}
-	return r
 }
 
 // A handler writes a success, or returns an error without having written anything.

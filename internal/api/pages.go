@@ -69,7 +69,7 @@ func readCursor(q *web.Query, scope string) cursor {
 			return c
 		}
 	}
-	q.AddFault("cursor", "Send a nextCursor from this route and these filters, unchanged, or leave it out to start again.")
+	q.AddFault("cursor", "Send a nextCursor from this list and these filters, unchanged, or leave it out to start again.")
 	return cursor{}
 }
 

@@ -3,6 +3,7 @@
 package metrics
 
 import (
+	"cmp"
 	"errors"
 	"net/http"
 	"strconv"
@@ -33,6 +34,7 @@ type Metrics struct {
 	registry      *prometheus.Registry
 	attempts      map[string]prometheus.Counter
 	requests      *prometheus.HistogramVec
+	toolCalls     *prometheus.CounterVec
 	commits       prometheus.Histogram
 	batchSize     prometheus.Histogram
 	swept         prometheus.Counter
@@ -55,6 +57,9 @@ func New() *Metrics {
 	m := &Metrics{
 		registry: registry,
 		attempts: map[string]prometheus.Counter{},
+		toolCalls: register.NewCounterVec(prometheus.CounterOpts{
+			Name: "onceward_tool_calls_total", Help: "Agents' calls, by their tool, and by their error or ok.",
+		}, []string{"tool", "result"}),
 		requests: register.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "onceward_request_duration_seconds", Help: "Time to answer a request.", Buckets: seconds,
 		}, []string{"method", "route", "status"}),
@@ -103,6 +108,9 @@ func (m *Metrics) Watch(claims, waitingReaders func() int) {
 // Request times a request, and counts it as an attempt if it carried a key.
 func (m *Metrics) Request(seen web.Observation) {
 	m.requests.WithLabelValues(seen.Method, seen.Route, strconv.Itoa(seen.Status)).Observe(seen.Took.Seconds())
+	if seen.Tool != "" {
+		m.toolCalls.WithLabelValues(seen.Tool, cmp.Or(seen.ToolError, "ok")).Inc()
+	}
 	if seen.Outcome != "" {
 		m.attempts[seen.Outcome].Inc()
 	}

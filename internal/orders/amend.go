@@ -3,7 +3,6 @@ package orders
 import (
 	"maps"
 	"slices"
-	"strconv"
 
 	"onceward/internal/country"
 	"onceward/internal/fault"
@@ -52,14 +51,19 @@ func checkCountryStays(before, after *Order) error {
 		pointer = "/shippingAddress"
 	}
 	var faults fault.Faults
-	faults.Ask(CountryChanges, pointer, `This would move sales of %s, with their tax, from %q to %s. Keep the country, or send the address in an adjust, `+
-		`which can have the new rates and the date as "at". Reopen a cancelled order first.`, before.salesGross(), from, quotedOr(to, "no country"))
+	faults.Ask(CountryChanges, pointer, `This would move sales of %s, with their tax, from %s to %s. Keep the country, or send the address in an adjust, `+
+		`which can have the new rates and the date as "at". Reopen a cancelled order first.`, before.salesGross(), describeCountry(from), describeCountry(to))
 	return faults
 }
 
-func quotedOr(text, otherwise string) string {
-	if text == "" {
-		return otherwise
+// describeCountry repeats only a code. Any other text is a customer's, and does not belong in advice.
+func describeCountry(code string) string {
+	switch len(code) {
+	case 0:
+		return "no country"
+	case 2:
+		return code
+	default:
+		return "a country whose name is not known"
 	}
-	return strconv.Quote(text)
 }

@@ -45,6 +45,9 @@ type Store interface {
 	// Owners lists those who have stored an order.
 	Owners(context.Context) ([]string, error)
 
+	// Secret is random, and the same for every server of the store and in every copy of it.
+	Secret() []byte
+
 	// Sweep deletes up to limit expired records, and returns how many.
 	Sweep(ctx context.Context, limit int) (int, error)
 	// Scrub does a bounded part of the work that erasures have left, and reports whether there is more.

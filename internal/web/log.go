@@ -16,7 +16,9 @@ import (
 type Entry struct {
 	Owner, Actor string
 	Key, Outcome string
-	Failure      error // The cause of a 5xx, which is logged but not sent.
+	// Tool is the one that an agent called, and ToolError the code with which that was refused.
+	Tool, ToolError string
+	Failure         error // The cause of a 5xx, which is logged but not sent.
 }
 
 // Log returns the request's entry.
@@ -25,10 +27,11 @@ func Log(r *http.Request) *Entry { return &exchangeOf(r.Context()).entry }
 // An Observation is a finished request. Its Method and Route hold no text that
 // a caller made up, so they are safe as labels of a metric.
 type Observation struct {
-	Method, Route string
-	Status        int
-	Took          time.Duration
-	Outcome       string
+	Method, Route   string
+	Status          int
+	Took            time.Duration
+	Outcome         string
+	Tool, ToolError string
 }
 
 // Observe has httplog write each request's line, and reports the request to count. Above
@@ -40,7 +43,7 @@ func Observe(logger *slog.Logger, quietPaths []string, count func(Observation)) 
 
 	finish := func(r *http.Request, start time.Time) {
 		entry, status := Log(r), exchangeOf(r.Context()).status
-		seen := Observation{r.Method, chi.RouteContext(r.Context()).RoutePattern(), status, time.Since(start), entry.Outcome}
+		seen := Observation{r.Method, chi.RouteContext(r.Context()).RoutePattern(), status, time.Since(start), entry.Outcome, entry.Tool, entry.ToolError}
 		if seen.Route == "" {
 			seen.Method, seen.Route = "any", "unrouted"
 		}
@@ -83,6 +86,8 @@ func (l *line) addEntry(r *http.Request, entry *Entry) {
 	add("traceId", traceID(r.Header))
 	add("owner", entry.Owner)
 	add("actor", entry.Actor)
+	add("tool", entry.Tool)
+	add("toolError", entry.ToolError)
 	add("idempotencyKey", entry.Key)
 	add("outcome", entry.Outcome)
 	if l.failed {

@@ -101,7 +101,7 @@ func Scope(ctx context.Context) (release func()) {
 // takeTurn waits until none of the owner's other large bodies is being worked
 // on. They would otherwise take every core, and fill the queue of commits.
 func (t *ticket) takeTurn(ctx context.Context) error {
-	if t == nil || t.quota == nil {
+	if t == nil || t.quota == nil || t.hasTurn {
 		return nil
 	}
 	// Half of the request's time is kept for its own work.

@@ -4,6 +4,7 @@ package memory
 
 import (
 	"context"
+	"crypto/rand"
 	"slices"
 	"strings"
 	"sync"
@@ -19,6 +20,7 @@ type Store struct {
 	// Now is the clock by which records expire. Set it before the first call.
 	Now     func() time.Time
 	observe store.Observer
+	secret  []byte
 
 	mu       sync.RWMutex
 	owners   map[string]*owner
@@ -48,7 +50,7 @@ type record struct {
 
 // New returns an empty store. observe may be nil.
 func New(observe store.Observer) *Store {
-	return &Store{Now: time.Now, observe: observe, owners: map[string]*owner{}, records: map[idempotency.Key]*record{}}
+	return &Store{Now: time.Now, observe: observe, secret: []byte(rand.Text()), owners: map[string]*owner{}, records: map[idempotency.Key]*record{}}
 }
 
 // owner returns an empty owner for one who has stored nothing.
@@ -183,6 +185,9 @@ func (*Store) Scrub(context.Context) (bool, error) { return false, nil }
 
 // OldestErasure implements [store.Store].
 func (*Store) OldestErasure(context.Context) (time.Time, error) { return time.Time{}, nil }
+
+// Secret implements [store.Store].
+func (s *Store) Secret() []byte { return s.secret }
 
 // Ping implements [store.Store].
 func (*Store) Ping(context.Context) error { return nil }

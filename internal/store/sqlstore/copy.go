@@ -32,6 +32,10 @@ func Copy(ctx context.Context, from, to Engine, logger *slog.Logger) error {
 	if err := from.Query(ctx, ListReads, before.query()); err != nil {
 		return during("reading the source", err)
 	}
+	var secret hasher // The keys of agents' calls are made with it, so their retries need it too.
+	if err := from.Query(ctx, ListReads, secret.query()); err != nil {
+		return during("reading the source", err)
+	}
 	restored, err := from.IsRestored(ctx)
 	if err != nil {
 		return during("reading the source", err)
@@ -45,6 +49,7 @@ func Copy(ctx context.Context, from, to Engine, logger *slog.Logger) error {
 			return errors.New("the target already holds orders or keys: name a new file or an empty database")
 		}
 		tx.Exec("DELETE FROM onceward_feeds") // An expired void leaves its owner's row.
+		tx.Exec("UPDATE onceward_store SET hash_key = $1", secret.key)
 
 		c := copier{from, tx, newProgress(logger, "copying", before.events+before.keys+before.entries)}
 		// Scrubs are first, so a revision that is rewritten meanwhile is at worst rewritten again.

@@ -90,6 +90,9 @@ func New(ctx context.Context, engine Engine, options Options) (*Store, error) {
 	return s, nil
 }
 
+// Secret implements [store.Store].
+func (s *Store) Secret() []byte { return s.hasher.key }
+
 // Sweep implements [store.Store].
 func (s *Store) Sweep(ctx context.Context, limit int) (int, error) {
 	if err := s.engine.CheckClock(ctx); err != nil {
