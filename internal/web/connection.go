@@ -26,6 +26,7 @@ type exchange struct {
 	request *http.Request
 	body    watchedBody
 	status  int           // Zero until the answer has begun.
+	written int           // How many bytes of the answer's body.
 	closing bool          // Whether the connection ends with this answer.
 	delay   time.Duration // How long the connection is left unread after the answer.
 
@@ -76,7 +77,9 @@ func (c *exchange) Write(part []byte) (int, error) {
 		c.WriteHeader(http.StatusOK)
 	}
 	_ = http.NewResponseController(c.ResponseWriter).SetWriteDeadline(time.Now().Add(answerTimeout))
-	return c.ResponseWriter.Write(part)
+	n, err := c.ResponseWriter.Write(part)
+	c.written += n
+	return n, err
 }
 
 // linger sends the answer at once, and then either delays the next request or

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/go-chi/chi/v5"
+	"github.com/go-chi/chi/v5/middleware"
 	"github.com/go-chi/httplog/v2"
 )
 
@@ -37,46 +38,87 @@ type Observation struct {
 // Observe has httplog write each request's line, and reports the request to count. Above
 // the info level, and for quietPaths, only failures are logged. A body or a query never is.
 func Observe(logger *slog.Logger, quietPaths []string, count func(Observation)) Middleware {
-	logsAll, causes := logger.Enabled(context.Background(), slog.LevelInfo), new(recentCauses)
-	// Concise keeps out the bodies of errors, which hold orders.
-	logRequests := httplog.Handler(&httplog.Logger{Logger: slog.New(&line{out: logger.Handler()}), Options: httplog.Options{Concise: true}})
-
-	finish := func(r *http.Request, start time.Time) {
-		entry, status := Log(r), exchangeOf(r.Context()).status
-		seen := Observation{r.Method, chi.RouteContext(r.Context()).RoutePattern(), status, time.Since(start), entry.Outcome, entry.Tool, entry.ToolError}
-		if seen.Route == "" {
-			seen.Method, seen.Route = "any", "unrouted"
-		}
-		count(seen)
-
-		own := httplog.LogEntry(r.Context()).Handler().(*line)
-		own.failed = entry.Failure != nil && (status != http.StatusServiceUnavailable || causes.isNew(entry.Failure.Error()))
-		if own.wanted = own.failed || logsAll && !slices.Contains(quietPaths, r.URL.Path); own.wanted {
-			own.addEntry(r, entry)
-		}
+	o := &observer{
+		// Concise keeps out the bodies of errors, which hold orders.
+		logRequests: httplog.Handler(&httplog.Logger{Logger: slog.New(&line{out: logger.Handler()}), Options: httplog.Options{Concise: true}}),
+		count:       count,
 	}
+	logsAll := logger.Enabled(context.Background(), slog.LevelInfo)
 	return func(next http.Handler) http.Handler {
-		logged := logRequests(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			defer finish(r, time.Now()) // Deferred, so that an aborted answer is logged too.
-			next.ServeHTTP(w, r)
-		}))
+		logged, quiet := o.loggingAll(next), o.loggingFailures(next)
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			// httplog logs RequestURI, whose query may hold a token or a customer's name. The request is ManageConnection's copy.
 			r.RequestURI = r.URL.EscapedPath()
-			logged.ServeHTTP(w, r)
+			if logsAll && !slices.Contains(quietPaths, r.URL.Path) {
+				logged.ServeHTTP(w, r)
+			} else {
+				quiet.ServeHTTP(w, r)
+			}
 		})
 	}
 }
 
+type observer struct {
+	logRequests Middleware
+	count       func(Observation)
+	causes      recentCauses
+}
+
+func (o *observer) loggingAll(next http.Handler) http.Handler {
+	return o.logRequests(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		start := time.Now()
+		defer func() { lineOf(r).complete(r, o.finish(r, start)) }() // Deferred, so that an aborted answer is logged too.
+		next.ServeHTTP(w, r)
+	}))
+}
+
+// loggingFailures calls httplog only once a request has failed, since it builds a line whether or not one is wanted.
+func (o *observer) loggingFailures(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		start := time.Now()
+		defer func() {
+			if o.finish(r, start) {
+				o.logFailure(w, r, time.Since(start))
+			}
+		}()
+		next.ServeHTTP(w, r)
+	})
+}
+
+func (o *observer) logFailure(w http.ResponseWriter, r *http.Request, took time.Duration) {
+	o.logRequests(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		own, answered := lineOf(r), exchangeOf(r.Context())
+		own.complete(r, true)
+		middleware.GetLogEntry(r).Write(answered.status, answered.written, nil, took, nil)
+		own.wanted = false // httplog would now add a line for this handler, which has answered nothing.
+	})).ServeHTTP(w, r)
+}
+
+// finish counts a request, and reports whether it had a failure that belongs in the log.
+func (o *observer) finish(r *http.Request, start time.Time) bool {
+	entry, status := Log(r), exchangeOf(r.Context()).status
+	seen := Observation{r.Method, chi.RouteContext(r.Context()).RoutePattern(), status, time.Since(start), entry.Outcome, entry.Tool, entry.ToolError}
+	if seen.Route == "" {
+		seen.Method, seen.Route = "any", "unrouted"
+	}
+	o.count(seen)
+	return entry.Failure != nil && (status != http.StatusServiceUnavailable || o.causes.isNew(entry.Failure.Error()))
+}
+
 // A line is the [slog.Handler] of one request. It collects attributes without
-// formatting them, so that a line which turns out to be unwanted costs little.
+// formatting them, so that they are formatted once, however often httplog adds some.
 type line struct {
 	out            slog.Handler
 	attrs          []slog.Attr
 	wanted, failed bool
 }
 
-func (l *line) addEntry(r *http.Request, entry *Entry) {
+func lineOf(r *http.Request) *line { return httplog.LogEntry(r.Context()).Handler().(*line) }
+
+// complete adds what the handlers noted, and lets the line be written.
+func (l *line) complete(r *http.Request, failed bool) {
+	l.wanted, l.failed = true, failed
+	entry := Log(r)
 	add := func(name, value string) {
 		if value != "" {
 			l.attrs = append(l.attrs, slog.String(name, value))
@@ -98,7 +140,7 @@ func (l *line) addEntry(r *http.Request, entry *Entry) {
 func (l *line) Enabled(context.Context, slog.Level) bool { return l.wanted }
 
 func (l *line) WithAttrs(attrs []slog.Attr) slog.Handler {
-	const room = 8 // For what addEntry appends.
+	const room = 8 // For what complete appends.
 	all := append(append(make([]slog.Attr, 0, max(room, len(l.attrs)+len(attrs))), l.attrs...), attrs...)
 	return &line{l.out, all, l.wanted, l.failed}
 }
