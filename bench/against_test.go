@@ -13,10 +13,10 @@ import (
 	"onceward/internal/testkit/servertest"
 )
 
-// release is the last commit whose storage is format 2.
-const release = "3c3d05b"
+// release is the last commit whose storage is format 3.
+const release = "4b62ad0"
 
-var against = flag.String("against", release, "the commit that BenchmarkAgainst and BenchmarkUpgrade set beside the working tree")
+var against = flag.String("against", release, "the commit that some benchmarks set beside the working tree")
 
 var logLevel = flag.String("log-level", "info", "the log level of both builds in BenchmarkAgainst")
 
@@ -57,21 +57,5 @@ func BenchmarkAgainst(b *testing.B) {
 				}
 			}
 		}
-	}
-}
-
-// BenchmarkUpgrade has another commit's build fill a store, and this one upgrade it.
-func BenchmarkUpgrade(b *testing.B) {
-	program := buildCommit(b, *against)
-	heading(fmt.Sprint("Upgrading ", *stored, " confirmed one-line orders"), "Store", "Seconds", "Resident MB")
-	for _, kind := range sqlKinds {
-		old := start(b, program, newStore(b, kind))
-		old.write(load{next: createSmallConfirmed, revisions: 2, callers: fillingCallers, count: *stored})
-		old.Stop(os.Interrupt)
-		seconds, residentMB := runMeasured(b, "listening", "-addr", "127.0.0.1:0", "-store", old.store)
-		fmt.Printf("| %s | %.0f | %.0f |\n", kind, seconds, residentMB)
-		upgraded := start(b, servertest.Binary(b), old.store)
-		upgraded.revisions = old.revisions
-		upgraded.finish()
 	}
 }

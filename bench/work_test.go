@@ -37,6 +37,14 @@ var invoices = func() (bodies []string) {
 	return bodies
 }()
 
+// ratedInvoices have a tax rate on each line, and have their tax worked out.
+var ratedInvoices = func() (bodies []string) {
+	for _, body := range invoices {
+		bodies = append(bodies, `{"calculateTax":"added",`+strings.ReplaceAll(body[1:], `"unitPrice"`, `"taxRate":20,"unitPrice"`))
+	}
+	return bodies
+}()
+
 func create(body string) request { return request{"/api/orders", uuid.NewString(), body} }
 
 func createSmall(int) request { return create(smallOrder) }
