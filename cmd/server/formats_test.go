@@ -19,7 +19,7 @@ import (
 	"onceward/internal/testkit/servertest"
 )
 
-var formats = []string{"format-1", "format-2", "format-3"}
+var formats = []string{"format-1", "format-2", "format-3", "format-4"}
 
 // load fills the database from a format's dump, and returns the dump.
 func (d database) load(t *testing.T, format string) []byte {
@@ -112,6 +112,32 @@ func TestFormat3KeepsItsFactsItsLedgerAndItsRestore(t *testing.T) {
 	})
 }
 
+// Format 4's dump also holds D and U, each with a refund from before the upgrade. D has had another since. E had its tax
+// calculated, took two lists of steps, and was erased but for its billing address.
+func TestFormat4KeepsItsRefundsItsListsAndAKeptAddress(t *testing.T) {
+	eachDatabase(t, func(t *testing.T, d database) {
+		d.load(t, "format-4")
+		c := clientOf(t, servertest.Start(t, "-store", d.setting))
+
+		const parts = `[{"gross":"10.70","tax":"0.70","taxRate":"7"},{"gross":"11.90","tax":"1.90","taxRate":"19"}]`
+		c.Get("/api/orders/D").Has("order/returns/0/byRate", parts).Has("order/returns/1/byRate", `[{"gross":"11.90","tax":"1.90","taxRate":"19"}]`)
+		c.Get("/api/orders/U").Has("order/returns/0/byRate", "").Has("order/balance", "203.40")
+		c.Do("POST", "/api/orders/U/pay", "pay-u", `{"amount":1,"reference":"ch-u"}`).Executed(200).Has("order/returns/0/byRate", parts)
+		for id, want := range map[string]string{"D": "96.30 95.20", "U": "0.00 96.30 107.10", "E": "0.00 59.50"} {
+			testkit.Equal(t, "the sales of "+id, strings.Join(c.Get("/api/ledger/totals?orderId="+id).Each("totals", "gross"), " "), want)
+		}
+		c.Get("/api/ledger/totals?orderId=E").Has("totals/0/paid", "69.00").Has("totals/1/country", "DE").Has("totals/1/tax", "9.50")
+
+		list := c.Do("POST", "/api/orders/E/steps", "list", `{"steps":[{"step":"return","reference":"cn-e","lines":[{"line":1,"quantity":1}],"refund":"59.50"},
+			{"step":"repay","reference":"re-e","amount":"50"}]}`).Has("order/balance", "-9.50").Has("order/calculateTax", "added").Has("order/billingAddress/name", "")
+		old := c.Do("POST", "/api/orders/D/return", "refund-D", `{"reference":"old","refund":"22.60"}`).Has("order/returns/0/byRate", "")
+		testkit.Equal(t, "both replay", list.Replayed() && old.Replayed(), true)
+		for query, found := range map[string]string{"q=invoiced": "E", "q=forgotten": "", "q=07700+900123": "F", "balance=negative&status=fulfilled": "E"} {
+			c.Get("/api/orders?"+query).Is(200).Has("orders/0/id", found)
+		}
+	})
+}
+
 // schema starts a server on the database once, and returns the statements that would make its tables.
 func (d database) schema(t *testing.T) (statements string) {
 	servertest.Start(t, "-store", d.setting).Stop(syscall.SIGTERM)
@@ -145,9 +171,11 @@ func TestReleasedMigrationsAndDumpsAreUnchanged(t *testing.T) {
 	for pattern, want := range map[string]string{
 		"../../internal/store/*/migrations/002_*": "c36ef39957b57206",
 		"../../internal/store/*/migrations/003_*": "105e8356181e3d8d",
+		"../../internal/store/*/migrations/004_*": "9d702487a5e53592",
 		"testdata/format-1.*":                     "acee358ac105ba35",
 		"testdata/format-2.*":                     "2544bce665067887",
 		"testdata/format-3.*":                     "e624b8d2b7a8da51",
+		"testdata/format-4.*":                     "724fe002050f0678",
 	} {
 		paths, err := filepath.Glob(pattern)
 		testkit.Must(t, err)
