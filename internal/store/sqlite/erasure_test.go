@@ -13,7 +13,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"onceward/internal/orders/input"
 	"onceward/internal/search"
@@ -150,23 +149,45 @@ func TestErasuresTakeTurnsAndRepeatNoWork(t *testing.T) {
 	testkit.Equal(t, "where the next scrub starts", ask("SELECT scrubbed FROM onceward_pending_scrubs"), int(finished)-1)
 }
 
-// Each list reads for longer than a checkpoint waits, and a new one begins before it ends.
+// holdList begins a list, which reads until release is called. begun says that it has its first row.
+func holdList(t *testing.T, e *engine) (begun *atomic.Bool, release func() error) {
+	begun, released := new(atomic.Bool), make(chan struct{})
+	finished := testkit.Start(func() error {
+		return e.Query(t.Context(), sqlstore.ListReads, sqlstore.Query{SQL: "SELECT 1 FROM onceward_orders LIMIT 1", Dest: []any{new(int)}, Each: func() error {
+			begun.Store(true)
+			<-released
+			return nil
+		}})
+	})
+	return begun, func() error {
+		close(released)
+		return finished()
+	}
+}
+
+// Each list reads until the next one has begun, unless the engine holds that one back.
 func TestOverlappingListsDoNotKeepErasedTextInTheWAL(t *testing.T) {
 	path := newPath(t)
 	s, e, _ := openEngine(t, path, sqlstore.Options{})
 	created := storetest.Create("A", "Quenneville")
 	storetest.Win(t, s, storetest.Record("create"), created)
+	areHeldBack := func() bool {
+		if !e.slowReads.TryAcquire(1) {
+			return true
+		}
+		e.slowReads.Release(1)
+		return false
+	}
 	var stop atomic.Bool
-	lists := testkit.Start(func() []error {
-		return testkit.Together(2, func(i int) (err error) {
-			for time.Sleep(time.Duration(i) * 250 * time.Millisecond); err == nil && !stop.Load(); {
-				err = e.Query(t.Context(), sqlstore.ListReads, sqlstore.Query{SQL: "SELECT 1 FROM onceward_orders LIMIT 1", Dest: []any{new(int)}, Each: func() error {
-					time.Sleep(500 * time.Millisecond)
-					return nil
-				}})
-			}
-			return err
-		})
+	first, release := holdList(t, e)
+	testkit.Eventually(t, "the first list has begun", first.Load)
+	lists := testkit.Start(func() (errs []error) {
+		for !stop.Load() {
+			begun, releaseNext := holdList(t, e)
+			testkit.Eventually(t, "the next list has begun, or is held back", func() bool { return begun.Load() || areHeldBack() })
+			errs, release = append(errs, release()), releaseNext
+		}
+		return append(errs, release())
 	})
 	storetest.Win(t, s, storetest.Record("erase"), storetest.Next(created, input.Erase, "{}"))
 	for written := 0; ; written++ {
