@@ -86,6 +86,7 @@ func New(config Config) *chi.Mux {
 		DuplicateWait: config.DuplicateWait,
 		MaxWaiting:    max(1, config.Limits.InFlight/4), // One stalled key must not take every slot.
 		Now:           config.Now,
+		Budget:        idempotency.RequestBudget,
 	})
 	config.Metrics.Watch(s.guard.Claims, s.store.watcher.Readers)
 	return s.routes()

@@ -85,7 +85,7 @@ func (s *server) awaitEvents(ctx context.Context, query store.EventQuery, last c
 	defer stop()
 	timeUp := time.After(wait)
 	for {
-		changed := nextChange() // Before the read, so that a commit just after it is not missed.
+		changed := nextChange() // The watch begins before the read, so that a commit just after the read is not missed.
 		if events, err := s.readEvents(ctx, query, last); err != nil || len(events) > 0 {
 			return events, err
 		}
@@ -121,7 +121,7 @@ func (s *server) readEvents(ctx context.Context, query store.EventQuery, last cu
 
 // cursorAtPosition returns the zero cursor if the feed is shorter.
 func (s *server) cursorAtPosition(ctx context.Context, owner string, position int64) (cursor, error) {
-	defer web.Scope(ctx)()
+	defer web.MarkMemory(ctx)()
 	held, err := s.store.Events(ctx, store.EventQuery{Owner: owner, After: position - 1, Limit: 1})
 	if err != nil || len(held) == 0 {
 		return cursor{}, err

@@ -35,7 +35,7 @@ func (next pager) read(ctx context.Context, long *web.LongRead) (more bool, err 
 	}
 	defer done()
 	web.RestartDeadline(ctx)
-	defer web.Scope(ctx)()
+	defer web.MarkMemory(ctx)()
 	ctx, cancel := web.WorkContext(ctx)
 	defer cancel()
 	return next(ctx)
@@ -104,7 +104,7 @@ func (t table) send(w http.ResponseWriter, r *http.Request, long *web.LongRead, 
 			err = sendPage(r.Context(), w, file, &encoded, more)
 		}
 		if err != nil {
-			web.Abort(r, err) // A short file must never look whole.
+			web.Abort(r, err) // The connection is broken off, so that the caller cannot take a part of the file for the whole.
 		}
 	}
 	return nil
@@ -118,7 +118,7 @@ func sendPage(ctx context.Context, w io.Writer, file export.Writer, encoded *byt
 	if err := endPage(); err != nil {
 		return err
 	}
-	defer web.Scope(ctx)()
+	defer web.MarkMemory(ctx)()
 	if err := web.Reserve(ctx, max(0, encoded.Len()-exportPageBytes)); err != nil {
 		return err
 	}

@@ -7,7 +7,7 @@ import "sync"
 type claim struct {
 	operation Operation
 	released  chan struct{}
-	record    *Record // What the holder stored or found, if anything. Read it after released.
+	record    *Record // The record that the holder stored or found, if any. Read it only once released is closed.
 }
 
 // claims is the mutex-guarded map in which a key is claimed before its handler runs.

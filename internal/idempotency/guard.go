@@ -14,8 +14,6 @@ import (
 	"errors"
 	"sync/atomic"
 	"time"
-
-	"onceward/internal/web"
 )
 
 // maxRounds bounds how often an attempt starts again after losing a commit.
@@ -33,7 +31,18 @@ type Config[C Change] struct {
 	// MaxWaiting is how many duplicates may wait together. The rest are answered at once.
 	MaxWaiting int
 	// Now is the clock that dates records.
-	Now func() time.Time
+	Now    func() time.Time
+	Budget Budget
+}
+
+// A Budget is the time and the memory that an attempt may use. Each function gets the attempt's context.
+type Budget struct {
+	// WorkContext returns a context that ends at the attempt's deadline, but not when its caller hangs up.
+	WorkContext func(context.Context) (context.Context, context.CancelFunc)
+	// Postpone moves the deadline, by the time that a duplicate waited for its original.
+	Postpone func(context.Context, time.Duration)
+	// MarkMemory returns a function that releases the memory which is reserved from now on.
+	MarkMemory func(context.Context) (release func())
 }
 
 // A Guard carries out at most one request for each key.
@@ -96,7 +105,7 @@ func (g *Guard[C]) Run(ctx context.Context, attempt Attempt, decide Decider[C]) 
 
 		waitingSince := time.Now()
 		released := g.await(ctx, holder, waitUntil)
-		web.PostponeDeadline(ctx, time.Since(waitingSince))
+		g.config.Budget.Postpone(ctx, time.Since(waitingSince))
 		if !released {
 			result, err := g.replayUnclaimed(ctx, record)
 			return result, unlessRecorded(ErrInProgress, err)
@@ -110,7 +119,7 @@ func (g *Guard[C]) Run(ctx context.Context, attempt Attempt, decide Decider[C]) 
 
 func (g *Guard[C]) runClaimed(ctx context.Context, own *claim, record Record, queue string, decide Decider[C]) (Result, error) {
 	defer g.claims.release(record.Key)
-	ctx, cancel := web.WorkContext(ctx)
+	ctx, cancel := g.config.Budget.WorkContext(ctx)
 	defer cancel()
 	result, err := g.execute(ctx, record, queue, decide)
 	if err == nil {
@@ -133,7 +142,7 @@ func (g *Guard[C]) execute(ctx context.Context, record Record, queue string, dec
 		defer release()
 	}
 
-	freeRound := web.Scope(ctx)
+	freeRound := g.config.Budget.MarkMemory(ctx)
 	for round := 0; round < maxRounds || queue != "" && ctx.Err() == nil; round++ {
 		freeRound() // The round before has lost, so its memory is no longer held.
 		response, change, refusal := decide(ctx)
@@ -169,7 +178,7 @@ func (g *Guard[C]) resolve(ctx context.Context, sent Key) (Key, error) {
 	if once == sent {
 		return sent, nil
 	}
-	ctx, cancel := web.WorkContext(ctx)
+	ctx, cancel := g.config.Budget.WorkContext(ctx)
 	defer cancel()
 	if _, err := g.lookUp(ctx, sent); !errors.Is(err, ErrNotFound) {
 		return sent, err
@@ -187,7 +196,7 @@ func (g *Guard[C]) replay(ctx context.Context, attempt Record) (Result, error) {
 }
 
 func (g *Guard[C]) replayUnclaimed(ctx context.Context, attempt Record) (Result, error) {
-	ctx, cancel := web.WorkContext(ctx)
+	ctx, cancel := g.config.Budget.WorkContext(ctx)
 	defer cancel()
 	return g.replay(ctx, attempt)
 }

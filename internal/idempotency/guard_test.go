@@ -3,6 +3,7 @@ package idempotency_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"sync/atomic"
 	"testing"
@@ -32,7 +33,7 @@ type guard struct {
 func newGuard(s store.Store) *guard {
 	return &guard{Guard: idempotency.New(idempotency.Config[store.Change]{
 		Store: s, Retention: time.Minute, DuplicateWait: 2 * time.Second, MaxWaiting: 2,
-		Now: time.Now,
+		Now: time.Now, Budget: idempotency.RequestBudget,
 	})}
 }
 
@@ -174,4 +175,21 @@ func TestACancelledContextDoesNotReachTheCommit(t *testing.T) {
 		return idempotency.Response{Status: http.StatusCreated}, storetest.Create("", ""), nil
 	})
 	testkit.Must(t, err)
+}
+
+func TestAttemptsWithOneQueueTakeTurns(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, start := newGuard(memory.New(nil)), time.Now()
+		finished := testkit.Together(3, func(i int) time.Duration {
+			attempt := idempotency.Attempt{Key: idempotency.Key{Owner: storetest.Owner, Name: fmt.Sprint(i)}, Queue: []string{"A", "A", "B"}[i]}
+			_, err := g.Run(context.Background(), attempt, func(context.Context) (idempotency.Response, store.Change, error) {
+				time.Sleep(time.Second)
+				return idempotency.Response{Status: http.StatusCreated}, storetest.Create("", ""), nil
+			})
+			testkit.Must(t, err)
+			return time.Since(start)
+		})
+		testkit.Equal(t, "the two of one queue", finished[0]+finished[1], 3*time.Second)
+		testkit.Equal(t, "the one of another", finished[2], time.Second)
+	})
 }

@@ -29,6 +29,9 @@ type Middleware[C Change] struct {
 	Fail  web.ErrorWriter
 }
 
+// RequestBudget is the Budget for a Guard behind the middleware: each request's own.
+var RequestBudget = Budget{WorkContext: web.WorkContext, Postpone: web.PostponeDeadline, MarkMemory: web.MarkMemory}
+
 // A Plan is how one request is to be carried out.
 type Plan struct {
 	Handler http.Handler

@@ -87,9 +87,9 @@ func MemoryLimit(ctx context.Context) int {
 	return cmp.Or(t.quota, t.server).memoryLimit
 }
 
-// Scope returns a function that releases the memory which was reserved after this
+// MarkMemory returns a function that releases the memory which was reserved after this
 // call. It suits one page of a long answer.
-func Scope(ctx context.Context) (release func()) {
+func MarkMemory(ctx context.Context) (release func()) {
 	t := ticketOf(ctx)
 	if t == nil {
 		return func() {}
