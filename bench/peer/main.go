@@ -39,7 +39,8 @@ type answer struct {
 func newOrder(body []byte) (order, error) {
 	var o order
 	err := json.Unmarshal(body, &o)
-	if o.Status, o.Revision = "draft", 1; o.ID == "" {
+	o.Status, o.Revision = "draft", 1
+	if o.ID == "" {
 		o.ID = uuid.Must(uuid.NewV7()).String()
 	}
 	return o, err

@@ -38,31 +38,31 @@ func (g Group) compare(other Group) int {
 	return cmp.Or(strings.Compare(g.Currency, other.Currency), strings.Compare(g.Country, other.Country), g.TaxRate.Compare(other.TaxRate))
 }
 
-// A Position is what the ledger holds for an order after some revision. The
-// zero Position is that before its first.
-type Position struct {
+// A Standing is what the ledger holds for an order after some revision. The
+// zero Standing is that before its first.
+type Standing struct {
 	sales   []orders.Sale
 	country string
 	paid    orders.Amount
 }
 
-// PositionOf takes nil for an order that does not exist yet.
-func PositionOf(o *orders.Order) Position {
+// StandingOf takes nil for an order that does not exist yet.
+func StandingOf(o *orders.Order) Standing {
 	if o == nil {
-		return Position{}
+		return Standing{}
 	}
-	p := Position{sales: o.Sales(), country: o.SalesCountry()}
+	s := Standing{sales: o.Sales(), country: o.SalesCountry()}
 	if o.Paid != nil {
-		p.paid = *o.Paid
+		s.paid = *o.Paid
 	}
-	return p
+	return s
 }
 
-// Advance moves p to the order's next revision, and returns the entries that
+// Advance moves s to the order's next revision, and returns the entries that
 // make up the difference. byCreate says that a create itself made the revision.
-func (p *Position) Advance(o *orders.Order, event orders.Event, byCreate bool) []Entry {
-	before, after := *p, PositionOf(o)
-	*p = after
+func (s *Standing) Advance(o *orders.Order, event orders.Event, byCreate bool) []Entry {
+	before, after := *s, StandingOf(o)
+	*s = after
 	zero := orders.Amount{}.In(o.Digits())
 	blank := Entry{
 		At: dateOf(o, event, byCreate), RecordedAt: event.At, Type: event.Type, OrderID: event.OrderID, Revision: event.Revision,

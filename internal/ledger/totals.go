@@ -20,7 +20,7 @@ type Total struct {
 	Paid  string `json:"paid"`
 }
 
-// Totals adds entries up. Make one with make or a literal.
+// Totals adds entries up. It is a map, so its zero value cannot be used.
 type Totals map[periodGroup]*sums
 
 type periodGroup struct {

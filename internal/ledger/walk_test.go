@@ -23,7 +23,7 @@ type walk struct {
 	digits   int
 	order    *orders.Order
 	parsed   *model // Of order, once it has been asked for.
-	position ledger.Position
+	standing ledger.Standing
 	entries  []ledger.Entry
 	seen     map[string]bool // The kinds of outcome that walks have come across.
 }
@@ -107,7 +107,7 @@ func (w *walk) must(holds bool, format string, values ...any) {
 
 func (w *walk) accept(change orders.Change) {
 	for i := range change {
-		w.entries = append(w.entries, w.position.Advance(&change[i].Order, change[i].Event, false)...)
+		w.entries = append(w.entries, w.standing.Advance(&change[i].Order, change[i].Event, false)...)
 	}
 	w.order, w.parsed = change.Order(), nil
 }

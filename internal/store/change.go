@@ -41,7 +41,7 @@ func NewChange(before *orders.Order, change orders.Change, actor string) (Change
 // NewChangeWithin is like NewChange, but stops as soon as the documents exceed so many bytes.
 func NewChangeWithin(maxBytes int, before *orders.Order, change orders.Change, actor string) (Change, error) {
 	c := Change{Before: before, After: change.Order(), Revisions: make([]Revision, len(change)), Actor: actor}
-	position := ledger.PositionOf(before)
+	standing := ledger.StandingOf(before)
 	for i := range change {
 		made := &change[i]
 		document, err := made.Order.Encode()
@@ -52,7 +52,7 @@ func NewChangeWithin(maxBytes int, before *orders.Order, change orders.Change, a
 		if c.size > maxBytes {
 			return Change{}, ErrTooLarge
 		}
-		c.Revisions[i] = Revision{made.Event, made.Order.Customer, document, position.Advance(&made.Order, made.Event, made.OfCreate)}
+		c.Revisions[i] = Revision{made.Event, made.Order.Customer, document, standing.Advance(&made.Order, made.Event, made.OfCreate)}
 	}
 	c.body = OrderBody(c.Document())
 	return c, nil

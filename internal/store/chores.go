@@ -45,7 +45,8 @@ func PingEvery(ctx context.Context, s Store, interval time.Duration, report func
 	repeat(ctx, interval, func(step context.Context) bool {
 		bounded, cancel := context.WithTimeout(step, PingTimeout)
 		defer cancel()
-		if err := s.Ping(bounded); ctx.Err() == nil {
+		err := s.Ping(bounded)
+		if ctx.Err() == nil {
 			report(err)
 		}
 		return false

@@ -57,7 +57,8 @@ func (w *Watcher) Watch(owner string, seen int64) (next func() <-chan struct{}, 
 	stop = func() {
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		if o.readers--; o.readers == 0 {
+		o.readers--
+		if o.readers == 0 {
 			delete(w.owners, owner)
 		}
 	}

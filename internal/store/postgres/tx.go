@@ -50,7 +50,8 @@ func (t *tx) queue(sql string, args []any, read func(pgx.Rows) error) {
 	if t.err != nil {
 		return
 	}
-	if statement := t.queued.Queue(sql, args...); read != nil {
+	statement := t.queued.Queue(sql, args...)
+	if read != nil {
 		statement.Query(read)
 	}
 	if t.eager {
@@ -84,7 +85,8 @@ func (t *tx) Query(q sqlstore.Query) {
 // scanEach also reports whether there was a row.
 func scanEach(rows pgx.Rows, q sqlstore.Query) (found bool, err error) {
 	_, err = pgx.ForEachRow(rows, q.Dest, func() error {
-		if found = true; q.Each == nil {
+		found = true
+		if q.Each == nil {
 			return nil
 		}
 		return q.Each()

@@ -16,7 +16,8 @@ const indexWords = `INSERT INTO onceward_words SELECT owner, position, terms::bi
 func (t *tx) IndexWords(changes []sqlstore.WordChange) {
 	var added, changed []sqlstore.Row
 	for _, change := range changes {
-		if row := (sqlstore.Row{change.Owner, change.Position, "{" + sqlstore.IntegerList(change.All) + "}"}); change.IsNew {
+		row := sqlstore.Row{change.Owner, change.Position, "{" + sqlstore.IntegerList(change.All) + "}"}
+		if change.IsNew {
 			added = append(added, row)
 		} else {
 			changed = append(changed, row)

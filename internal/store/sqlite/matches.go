@@ -59,7 +59,8 @@ func (e *engine) Holding(ctx context.Context, search sqlstore.TermSearch, positi
 		}
 		for _, match := range matches {
 			at, found := slices.BinarySearch(left, match)
-			if left = left[:at]; found {
+			left = left[:at]
+			if found {
 				held = append(held, match)
 			}
 		}

@@ -183,7 +183,8 @@ func writeWinners(tx Tx, batch []*commit, lastPositions map[string]int64) {
 			rows.addChange(c, lastPositions[c.owner()])
 			lastPositions[c.owner()] += int64(len(c.change.Revisions))
 		}
-		if key := keyRow(c.keyDigest, &c.record, lastPositions[c.owner()]); c.current.keyExpiresAt == 0 {
+		key := keyRow(c.keyDigest, &c.record, lastPositions[c.owner()])
+		if c.current.keyExpiresAt == 0 {
 			rows.keys = append(rows.keys, key)
 		} else {
 			rows.renewedKeys = append(rows.renewedKeys, key)
@@ -222,7 +223,8 @@ func (r *batchRows) addChange(c *commit, last int64) {
 
 	position, latest := cmp.Or(c.current.orderPosition, last+1), last+int64(len(c.change.Revisions))
 	r.addOrder(owner, position, latest, &c.derived)
-	if order := c.change.After; c.change.Erases() {
+	if c.change.Erases() {
+		order := c.change.After
 		r.erasures = append(r.erasures, erasure{owner, order.ID, order.Revision, position, order.UpdatedAt})
 	}
 }

@@ -110,22 +110,23 @@ func (c copier) copyTable(ctx context.Context, table *Table) error {
 		batch, size = nil, 0
 		return c.to.Flush()
 	}
-	err := c.from.Query(ctx, ListReads, Query{
-		SQL: "SELECT " + table.ColumnNames() + " FROM " + table.Name + " ORDER BY " + strings.Join(table.Key, ", "), Dest: dest,
-		Each: func() error {
-			for i, value := range row {
-				if bytes, isBytes := value.([]byte); isBytes || value == nil { // Only bytes can be NULL.
-					row[i], size = bytes, size+len(bytes)
-				}
+	everything := Query{SQL: "SELECT " + table.ColumnNames() + " FROM " + table.Name + " ORDER BY " + strings.Join(table.Key, ", "), Dest: dest}
+	for values, err := range scan(readerOn(ctx, c.from, ListReads), &row, everything) {
+		if err != nil {
+			return err
+		}
+		for i, value := range values {
+			if bytes, isBytes := value.([]byte); isBytes || value == nil { // Only bytes can be NULL.
+				values[i], size = bytes, size+len(bytes)
 			}
-			if batch = append(batch, slices.Clone(row)); len(batch) < copyBatchRows && size < maxBatchBytes {
-				return nil
-			}
-			return flush()
-		},
-	})
-	if err != nil {
-		return err
+		}
+		batch = append(batch, slices.Clone(values))
+		if len(batch) < copyBatchRows && size < maxBatchBytes {
+			continue
+		}
+		if err := flush(); err != nil {
+			return err
+		}
 	}
 	return flush()
 }

@@ -88,7 +88,8 @@ var (
 // A Row is the values of a table's columns, or of a statement's parameters.
 type Row []any
 
-// A Query scans each row of its result into Dest, and then calls Each.
+// A Query scans each row of its result into Dest, and then calls Each. Only engines need
+// that callback: other code ranges over [scan].
 type Query struct {
 	SQL  string
 	Args Row

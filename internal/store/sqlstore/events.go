@@ -27,12 +27,11 @@ func (s *Store) Events(ctx context.Context, q store.EventQuery) ([]store.Event, 
 	var event store.Event
 	var size int
 	dest := slices.Concat([]any{new(any)}, eventDest(&event), []any{&size})
-	err := s.engine.Query(ctx, feedReads, Query{SQL: sql, Args: args.Values, Dest: dest, Each: func() error {
-		page, sizes = append(page, event), append(sizes, size)
-		return nil
-	}})
-	if err != nil {
-		return nil, during("reading the feed", err)
+	for next, err := range scan(readerOn(ctx, s.engine, feedReads), &event, Query{SQL: sql, Args: args.Values, Dest: dest}) {
+		if err != nil {
+			return nil, during("reading the feed", err)
+		}
+		page, sizes = append(page, next), append(sizes, size)
 	}
 	if q.DocumentBytes == 0 {
 		return page, nil

@@ -50,16 +50,11 @@ func addMethods(ctx context.Context, m *migrator) error {
 	m.tx.Script(`CREATE TABLE onceward_upgrade (owner text, at bigint, position bigint, number bigint, method text)`)
 
 	for last := (paymentEntry{}); ; {
-		var page []paymentEntry
-		m.tx.Query(Query{
+		page, err := scanAll(readerIn(m.tx), &last, Query{
 			SQL:  "SELECT owner, at, position, number FROM onceward_ledger WHERE (owner, at, position, number) > ($1, $2, $3, $4) AND " + isPayment + " ORDER BY owner, at, position, number LIMIT $5",
 			Args: Row{last.owner, last.at, last.position, last.number, int64(upgradePage)}, Dest: []any{&last.owner, &last.at, &last.position, &last.number},
-			Each: func() error {
-				page = append(page, last)
-				return ctx.Err()
-			},
 		})
-		if err := m.tx.Flush(); err != nil {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return during("reading the payments' entries", err)
 		}
 		if len(page) == 0 {
@@ -91,7 +86,8 @@ func gatherMethods(tx Tx, page []paymentEntry) error {
 		Found: func(i int) {
 			method, err := format3Method(eventType, document)
 			unreadable = cmp.Or(unreadable, err)
-			if e := page[i]; method != "" {
+			if method != "" {
+				e := page[i]
 				methods = append(methods, Row{e.owner, e.at, e.position, e.number, method})
 			}
 		},

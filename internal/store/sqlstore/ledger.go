@@ -32,19 +32,23 @@ func (s *Store) Entries(ctx context.Context, q store.EntryQuery) ([]store.Entry,
 	var page []store.Entry
 	var e store.Entry
 	var rate, gross, tax, paid string
-	err = s.engine.Query(ctx, pool, Query{
+	entries := scan(readerOn(ctx, s.engine, pool), &e, Query{
 		SQL: sql, Args: args.Values,
 		Dest: []any{
 			(*int64)(&e.At), &e.Key.Position, &e.Key.Number, (*int64)(&e.RecordedAt), (*string)(&e.Type), &e.OrderID, &e.Revision,
 			&e.Currency, &e.Country, &rate, &gross, &tax, &paid, &e.Reference, &e.Method,
 		},
-		Each: func() error {
-			err := errors.Join(e.TaxRate.UnmarshalText([]byte(rate)),
-				e.Gross.UnmarshalText([]byte(gross)), e.Tax.UnmarshalText([]byte(tax)), e.Paid.UnmarshalText([]byte(paid)))
-			e.Key.At, e.Net = e.At, e.Gross.Minus(e.Tax)
-			page = append(page, e)
-			return err
-		},
 	})
-	return page, during("reading the ledger", err)
+	for entry, err := range entries {
+		if err == nil {
+			err = errors.Join(entry.TaxRate.UnmarshalText([]byte(rate)),
+				entry.Gross.UnmarshalText([]byte(gross)), entry.Tax.UnmarshalText([]byte(tax)), entry.Paid.UnmarshalText([]byte(paid)))
+		}
+		if err != nil {
+			return nil, during("reading the ledger", err)
+		}
+		entry.Key.At, entry.Net = entry.At, entry.Gross.Minus(entry.Tax)
+		page = append(page, entry)
+	}
+	return page, nil
 }

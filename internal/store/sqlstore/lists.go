@@ -60,21 +60,16 @@ func (s *Store) Orders(ctx context.Context, q store.OrderQuery) (page []store.Li
 
 // readPage adds the summaries to a query for [listedColumns]. These statements use subqueries
 // where joins would do, because a planner with stale statistics can make a join read a whole table.
-func (s *Store) readPage(ctx context.Context, pool *Pool, l *list, page string) (rows []listedRow, err error) {
+func (s *Store) readPage(ctx context.Context, pool *Pool, l *list, page string) ([]listedRow, error) {
 	ofLatest := " FROM onceward_revisions r WHERE r.owner = " + l.owner + " AND r.position = o.latest)"
 	size := "0"
 	if l.query.DocumentBytes > 0 {
 		size = "(SELECT length(document)" + ofLatest
 	}
 	var row listedRow
-	err = s.engine.Query(ctx, pool, Query{
+	return scanAll(readerOn(ctx, s.engine, pool), &row, Query{
 		SQL:  "SELECT " + listedColumns + ", (SELECT summary" + ofLatest + ", " + size + " FROM (" + page + ") o ORDER BY " + l.order,
 		Args: l.args.Values,
 		Dest: []any{&row.Position, (*int64)(&row.Date), &row.latest, &row.Paid, &row.Balance, &row.Summary, &row.size},
-		Each: func() error {
-			rows = append(rows, row)
-			return nil
-		},
 	})
-	return rows, err
 }

@@ -20,7 +20,8 @@ func newProgress(logger *slog.Logger, job string, total int64) *progress {
 }
 
 func (p *progress) add(rows int) {
-	if p.done += int64(rows); time.Since(p.reported) >= 2*time.Second {
+	p.done += int64(rows)
+	if time.Since(p.reported) >= 2*time.Second {
 		p.report()
 	}
 }

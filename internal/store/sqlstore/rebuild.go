@@ -48,7 +48,7 @@ func rebuild(ctx context.Context, tx Tx, logger *slog.Logger) error {
 	}
 
 	progress := newProgress(logger, "rebuilding the lists, the search index and the ledger", events)
-	for last := (replay{}); ctx.Err() == nil; {
+	for last := (walk{}); ctx.Err() == nil; {
 		page, err := nextOrders(tx, &last)
 		if err != nil || len(page) == 0 {
 			progress.report()
@@ -64,8 +64,8 @@ func rebuild(ctx context.Context, tx Tx, logger *slog.Logger) error {
 	return ctx.Err()
 }
 
-// A replay follows one order through its revisions.
-type replay struct {
+// A walk follows one order through its revisions.
+type walk struct {
 	owner, id  string
 	position   int64
 	hasEntries bool
@@ -74,27 +74,21 @@ type replay struct {
 	order    *orders.Order // As of the latest revision so far that has a document.
 	latest   int64
 	unkept   []store.Event // The events since then, whose documents format 1 had not kept.
-	standing ledger.Position
+	standing ledger.Standing
 	former   [][]byte
 }
 
-func nextOrders(tx Tx, after *replay) (page []replay, err error) {
-	var read replay
-	tx.Query(Query{
+func nextOrders(tx Tx, after *walk) ([]walk, error) {
+	var read walk
+	return scanAll(readerIn(tx), &read, Query{
 		SQL: `SELECT owner, position, order_id, (SELECT 1 FROM onceward_ledger l WHERE l.order_id = r.order_id AND l.owner = r.owner LIMIT 1) IS NOT NULL
 			FROM onceward_revisions r WHERE (owner, position) > ($1, $2) AND type = 'order.created' ORDER BY owner, position LIMIT $3`,
 		Args: Row{after.owner, after.position, int64(rebuildPage)}, Dest: []any{&read.owner, &read.position, &read.id, &read.hasEntries},
-		Each: func() error {
-			page = append(page, read)
-			return nil
-		},
 	})
-	err = tx.Flush()
-	return page, err
 }
 
 // rebuildOrders returns how many revisions it read.
-func rebuildOrders(tx Tx, h hasher, page []replay) (read int, err error) {
+func rebuildOrders(tx Tx, h hasher, page []walk) (read int, err error) {
 	wanted := make([]Row, len(page))
 	for i := range page {
 		wanted[i] = Row{page[i].id, page[i].owner}
@@ -107,7 +101,8 @@ func rebuildOrders(tx Tx, h hasher, page []replay) (read int, err error) {
 			FROM onceward_revisions WHERE order_id = $1 AND owner = $2 ORDER BY revision`,
 		Keys: wanted, Dest: append(eventDest(&event), &event.Document, &isLatest),
 		Found: func(i int) {
-			if read++; err != nil {
+			read++
+			if err != nil {
 				return
 			}
 			if err = page[i].step(h, event, &rows); err == nil && isLatest {
@@ -125,48 +120,49 @@ func rebuildOrders(tx Tx, h hasher, page []replay) (read int, err error) {
 	return read, tx.Flush()
 }
 
-func (r *replay) step(h hasher, event store.Event, rows *derivedRows) error {
+func (w *walk) step(h hasher, event store.Event, rows *derivedRows) error {
 	document := event.Document
-	if event.Document = nil; event.Type == orders.OrderCreated {
-		r.created = event
+	event.Document = nil
+	if event.Type == orders.OrderCreated {
+		w.created = event
 	}
 	if document == nil {
-		r.unkept = append(r.unkept, event)
+		w.unkept = append(w.unkept, event)
 		return nil
 	}
 	order, err := orders.Decode(document)
 	if err != nil {
-		return fmt.Errorf("revision %d of the order %q of %s: %w", event.Revision, r.id, r.owner, err)
+		return fmt.Errorf("revision %d of the order %q of %s: %w", event.Revision, w.id, w.owner, err)
 	}
 
 	if event.Type == orders.OrderErased {
-		r.former = nil
-	} else if r.order != nil {
-		r.former = append(r.former, h.replaced(r.owner, &r.order.Customer, &order.Customer)...)
+		w.former = nil
+	} else if w.order != nil {
+		w.former = append(w.former, h.replaced(w.owner, &w.order.Customer, &order.Customer)...)
 	}
 	// In format 1 only the status changed after confirmation, so this revision
 	// stands in for those that are gone. A draft's contents earn nothing.
-	for _, unkept := range r.unkept {
+	for _, unkept := range w.unkept {
 		asItWas := order
 		asItWas.Status = unkept.Status
-		r.enter(&asItWas, &unkept, rows)
+		w.enter(&asItWas, &unkept, rows)
 	}
-	r.enter(&order, &event, rows)
-	r.order, r.latest, r.unkept = &order, event.Position, nil
+	w.enter(&order, &event, rows)
+	w.order, w.latest, w.unkept = &order, event.Position, nil
 	return nil
 }
 
-func (r *replay) enter(order *orders.Order, event *store.Event, rows *derivedRows) {
-	if !r.hasEntries {
-		byCreate := event.IdempotencyKey == r.created.IdempotencyKey && event.At == r.created.At
-		rows.addEntries(r.owner, event.Position, r.standing.Advance(order, event.Event, byCreate))
+func (w *walk) enter(order *orders.Order, event *store.Event, rows *derivedRows) {
+	if !w.hasEntries {
+		byCreate := event.IdempotencyKey == w.created.IdempotencyKey && event.At == w.created.At
+		rows.addEntries(w.owner, event.Position, w.standing.Advance(order, event.Event, byCreate))
 	}
 }
 
-func (r *replay) finish(h hasher, rows *derivedRows) {
-	r.order.FillBalance()
-	d := h.derive(r.owner, nil, r.order)
-	d.former = r.former
-	rows.addOrder(r.owner, r.position, r.latest, &d)
-	r.order = nil // Large orders must not add up.
+func (w *walk) finish(h hasher, rows *derivedRows) {
+	w.order.FillBalance()
+	d := h.derive(w.owner, nil, w.order)
+	d.former = w.former
+	rows.addOrder(w.owner, w.position, w.latest, &d)
+	w.order = nil // Large orders must not add up.
 }

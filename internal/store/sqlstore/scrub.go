@@ -73,17 +73,12 @@ func (s *Store) OldestErasure(ctx context.Context) (time.Time, error) {
 	return time.UnixMicro(at), nil
 }
 
-func (s *Store) readScrubs(ctx context.Context, condition string, limit int64) (found []scrub, err error) {
+func (s *Store) readScrubs(ctx context.Context, condition string, limit int64) ([]scrub, error) {
 	var read scrub
-	err = s.engine.Query(ctx, choreReads, Query{
+	return scanAll(readerOn(ctx, s.engine, choreReads), &read, Query{
 		SQL: "SELECT owner, order_id, revision, scrubbed FROM onceward_pending_scrubs WHERE " + condition + " LIMIT $1", Args: Row{limit},
 		Dest: []any{&read.owner, &read.orderID, &read.revision, &read.scrubbed},
-		Each: func() error {
-			found = append(found, read)
-			return nil
-		},
 	})
-	return found, err
 }
 
 // A rewrite is one revision without its personal data.
@@ -123,21 +118,23 @@ func (s *Store) rewriteRevisions(ctx context.Context, unfinished []scrub) error 
 func (s *Store) advanceScrub(ctx context.Context, job *scrub, maxBytes int) ([]rewrite, error) {
 	var positions, numbers []int64
 	var summarySizes, sizes []int
-	var position, number int64
-	var summarySize, size int
-	err := s.engine.Query(ctx, choreReads, Query{
+	var read struct {
+		position, number  int64
+		summarySize, size int
+	}
+	revisions := scan(readerOn(ctx, s.engine, choreReads), &read, Query{
 		SQL: `SELECT position, revision, coalesce(length(summary), 0), length(document) FROM onceward_revisions
 			WHERE order_id = $1 AND owner = $2 AND revision > $3 AND revision < $4 AND length(document) > 0
 			ORDER BY revision LIMIT $5`,
-		Args: Row{job.orderID, job.owner, job.scrubbed, job.revision, int64(scrubRevisions)}, Dest: []any{&position, &number, &summarySize, &size},
-		Each: func() error {
-			positions, numbers = append(positions, position), append(numbers, number)
-			summarySizes, sizes = append(summarySizes, summarySize), append(sizes, size)
-			return nil
-		},
+		Args: Row{job.orderID, job.owner, job.scrubbed, job.revision, int64(scrubRevisions)},
+		Dest: []any{&read.position, &read.number, &read.summarySize, &read.size},
 	})
-	if err != nil {
-		return nil, err
+	for revision, err := range revisions {
+		if err != nil {
+			return nil, err
+		}
+		positions, numbers = append(positions, revision.position), append(numbers, revision.number)
+		summarySizes, sizes = append(summarySizes, revision.summarySize), append(sizes, revision.size)
 	}
 	count := store.Fitting(sizes, maxBytes)
 	documents, err := s.documentsAt(ctx, choreReads, job.owner, positions[:count]) // They come redacted.

@@ -84,13 +84,8 @@ func (r *searcher) fromFilters(ctx context.Context, reach int) ([]listedRow, boo
 	rest.After = r.walked
 	l := r.newList(rest)
 	sql := "SELECT position, date FROM (" + l.scan(reach) + ") o ORDER BY " + l.order
-	var candidates []int64
-	err := r.engine.Query(ctx, r.pool, Query{
+	candidates, err := scanAll(readerOn(ctx, r.engine, r.pool), &r.walked.Position, Query{
 		SQL: sql, Args: l.args.Values, Dest: []any{&r.walked.Position, (*int64)(&r.walked.Date)},
-		Each: func() error {
-			candidates = append(candidates, r.walked.Position)
-			return nil
-		},
 	})
 	if err != nil {
 		return nil, false, err

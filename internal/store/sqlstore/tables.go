@@ -76,7 +76,8 @@ func (u *uuidColumn) Scan(value any) error { return (*uuid.UUID)(u).Scan(value) 
 type optionalTimeColumn struct{ time **orders.Time }
 
 func (c optionalTimeColumn) Scan(value any) error {
-	if *c.time = nil; value == "" {
+	*c.time = nil
+	if value == "" {
 		return nil
 	}
 	*c.time = new(orders.Time)
