@@ -2344,7 +2344,7 @@ components:
         code:
           type: string
           description: It is set where the request could mean two amounts, so that the server asks. `detail` names each way out.
-          x-extensible-enum: [refund_unassigned, refund_may_overlap, rate_needed, amount_needed, tax_above_rate, country_changes, already_recorded]
+          x-extensible-enum: [refund_unassigned, refund_too_large, refund_may_overlap, rate_needed, amount_needed, tax_needed, tax_mismatch, tax_above_rate, country_changes, already_recorded]
     OriginalRequest:
       type: object
       required: [method, path, correlationId]

@@ -24,7 +24,7 @@ const anyWrite = tokens.Write | tokens.Ship | tokens.Pay | tokens.Erase
 type call struct {
 	tokens.Caller // Zero on a route that is open to anyone.
 
-	// These choose the words of a write's refusal, and decide nothing.
+	// These affect only how a write's refusal is worded.
 	isFact, isPreview bool
 }
 
@@ -74,7 +74,7 @@ func (s *server) bearer(r *http.Request) (tokens.Caller, error) {
 	return caller, nil
 }
 
-// checkReach keeps metrics and orders apart. The metrics cover all owners, so one of several must not see them.
+// checkReach keeps a metrics token from the orders, and an owner's token from the metrics if there are other owners, whom the metrics cover too.
 func (s *server) checkReach(r *http.Request, caller tokens.Caller) error {
 	switch path := r.URL.Path; {
 	case path == "/metrics" && caller.Scopes != tokens.Metrics && s.config.Tokens.SeveralOwners():

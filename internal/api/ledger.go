@@ -46,7 +46,7 @@ func readEntryQuery(q *web.Query, owner string, zone *time.Location) store.Entry
 func (s *server) listEntries(ctx context.Context, r *http.Request, caller tokens.Caller) ([]byte, error) {
 	q := web.ReadQuery(r, slices.Concat(ledgerParameters, []string{"limit", "cursor"})...)
 	query, limit := readEntryQuery(q, caller.Owner, readZone(q)), readLimit(q)
-	query.After, query.Limit = readLedgerCursor(q, caller.Owner), limit+1 // One more tells whether this page is the last.
+	query.After, query.Limit = readLedgerCursor(q, caller.Owner), limit+1 // One entry more than the limit shows whether there is another page.
 	if err := q.Faults.Err(); err != nil {
 		return nil, err
 	}

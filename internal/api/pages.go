@@ -32,7 +32,7 @@ func readExpand(q *web.Query) int {
 
 // A cursor marks a row of one owner's list, ledger or feed. It is no secret and grants
 // nothing, since every read is bound to the caller's owner. Its checksum also
-// covers a scope, so a cursor that is damaged or is for another list gives an
+// covers the name of its list, so a cursor that is damaged or is for another list gives an
 // error rather than a wrong page.
 //
 // Callers keep feed cursors for good, so this encoding must stay readable.
@@ -45,27 +45,27 @@ type cursor struct {
 
 const (
 	cursorPayload = 8 + 16
-	// The feed's scope has no owner: another owner's event is simply not held.
+	// The feed's name has no owner in it: another owner's event is simply not found.
 	feedScope = "events"
 )
 
 var cursorText = base64.RawURLEncoding.Strict()
 
-func (c cursor) encode(scope string) string {
+func (c cursor) encode(list string) string {
 	payload := append(binary.BigEndian.AppendUint64(nil, uint64(c.position)), c.detail[:]...)
-	checksum := crc32.ChecksumIEEE(append([]byte(scope), payload...))
+	checksum := crc32.ChecksumIEEE(append([]byte(list), payload...))
 	return cursorText.EncodeToString(binary.BigEndian.AppendUint32(payload, checksum))
 }
 
 // readCursor returns the zero cursor if none was sent.
-func readCursor(q *web.Query, scope string) cursor {
+func readCursor(q *web.Query, list string) cursor {
 	text := q.Get("cursor")
 	if text == "" {
 		return cursor{}
 	}
 	if raw, _ := cursorText.DecodeString(text); len(raw) > cursorPayload {
 		c := cursor{int64(binary.BigEndian.Uint64(raw) & math.MaxInt64), [16]byte(raw[8:cursorPayload])}
-		if c.encode(scope) == text {
+		if c.encode(list) == text {
 			return c
 		}
 	}
@@ -81,18 +81,18 @@ type listCursors struct {
 
 var listNames = map[store.Sort]string{store.ByCommit: "orders/", store.Newest: "orders-by-date/", store.Oldest: "oldest-orders/"}
 
-func (l listCursors) scope() string { return listNames[l.sort] + l.owner }
+func (l listCursors) name() string { return listNames[l.sort] + l.owner }
 
 func (l listCursors) encode(key store.ListKey) string {
 	c := cursor{position: key.Position}
 	if l.sort != store.ByCommit {
 		binary.BigEndian.PutUint64(c.detail[:], uint64(key.Date))
 	}
-	return c.encode(l.scope())
+	return c.encode(l.name())
 }
 
 func (l listCursors) read(q *web.Query) store.ListKey {
-	c := readCursor(q, l.scope())
+	c := readCursor(q, l.name())
 	return store.ListKey{Position: c.position, Date: orders.Time(binary.BigEndian.Uint64(c.detail[:]))}
 }
 

@@ -31,7 +31,7 @@ type problemType struct {
 	code      string
 	retryable bool
 	title     string
-	detail    string // Unless the error has a better one.
+	detail    string // It is used unless the error has a detail of its own.
 }
 
 const (

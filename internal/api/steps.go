@@ -86,7 +86,7 @@ func (s *server) checkIDIsFree(ctx context.Context, owner, id string) error {
 	}
 	existing, err := s.store.Order(ctx, owner, id)
 	if err == nil && existing.Document != nil {
-		// A caller takes order_exists to mean that its order is safely stored.
+		// A caller relies on order_exists to mean that the order is stored for good, so that is checked with a durable read.
 		existing, err = s.store.DurableOrder(ctx, owner, id)
 	}
 	if err == nil && existing.Document != nil {
@@ -148,7 +148,7 @@ func (s *server) reviseOrder(ctx context.Context, r *http.Request, step intentio
 	owner, id := callOf(r).Owner, web.PathParam(r, "id")
 	order, current, err := loadOrder(ctx, s.store.Order, owner, id)
 	if err == nil && step.CheckReference(order, review) != nil {
-		// A caller takes reference_exists to mean that its fact is safely stored.
+		// A caller relies on reference_exists to mean that the fact is stored for good, so that is checked with a durable read.
 		if order, current, err = loadOrder(ctx, s.store.DurableOrder, owner, id); err == nil {
 			err = step.CheckReference(order, review)
 		}

@@ -54,7 +54,7 @@ func (s servedStore) Order(ctx context.Context, owner, id string) (store.Current
 
 func (s servedStore) DurableOrder(ctx context.Context, owner, id string) (store.Current, error) {
 	current, err := s.store.DurableOrder(ctx, owner, id)
-	return current, afterRead(ctx, 0, err) // It replaces what Order returned.
+	return current, afterRead(ctx, 0, err) // The document replaces the one that Order returned, whose memory is reserved already.
 }
 
 func (s servedStore) Revision(ctx context.Context, owner, id string, n int64) ([]byte, int64, error) {

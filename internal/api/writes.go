@@ -67,7 +67,7 @@ func (sent write) stage(w http.ResponseWriter, r *http.Request, caller tokens.Ca
 	if err != nil {
 		return err
 	}
-	if d.change.ReversesRefund() && !caller.Scopes.HasAny(steps.RefundScopes) { // Only the order shows that the return had one.
+	if d.change.ReversesRefund() && !caller.Scopes.HasAny(steps.RefundScopes) { // Reversing a refund needs another scope, and only the order shows whether the return had a refund.
 		return missingScope(steps.RefundScopes)
 	}
 	staged, err := sent.encode(d, caller.Name)
@@ -126,7 +126,7 @@ func preview(read writeReader) handler {
 func withRequestFaults(r *http.Request, bodyErr error) error {
 	q := web.ReadQuery(r, "preview")
 	q.OneOf("preview", "true", "false")
-	if q.Has("preview") && q.Get("preview") == "" { // It may come from an unset variable, and must not make a preview a write.
+	if q.Has("preview") && q.Get("preview") == "" { // An empty value may come from an unset variable, and must not turn a preview into a write.
 		q.AddFault("preview", "Must be true or false. You can also leave it out.")
 	}
 	if r.Header["If-Match"] != nil {

@@ -45,6 +45,13 @@ func New(pointer, format string, values ...any) error {
 	return Faults{AtPointer(pointer, fmt.Sprintf(format, values...))}
 }
 
+// Ask is like New, for a fault that has a code.
+func Ask(code Code, pointer, format string, values ...any) error {
+	var faults Faults
+	faults.Ask(code, pointer, format, values...)
+	return faults
+}
+
 // In returns the faults that err holds, if any.
 func In(err error) Faults {
 	found, _ := errors.AsType[Faults](err)

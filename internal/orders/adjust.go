@@ -123,7 +123,7 @@ func (a *Adjust) changeLines(c *Contents, p *pricer) {
 		if line.Discount != nil {
 			item.Discount = line.Discount
 		} else {
-			p.scale(c, index, discountShare, quantity)
+			p.scale(c, index, discountKind, quantity)
 		}
 	}
 }
@@ -136,12 +136,12 @@ type scaling struct {
 }
 
 // scale makes one of a line's amounts follow, or asks for it.
-func (p *pricer) scale(c *Contents, index int, s share, by scaling) {
-	switch amount := s.ofItem(&c.Items[index]); {
+func (p *pricer) scale(c *Contents, index int, kind amountKind, by scaling) {
+	switch amount := kind.ofItem(&c.Items[index]); {
 	case *amount == nil || by.from == by.to:
 	case by.to > by.from && (by.to-1)/maxScaling >= by.from:
-		p.Ask(AmountNeeded, p.itemPointer(index)+"/"+s.name, `The %[1]s of line %[2]d rises from %[3]s to %[4]s, which is too far to scale its %[5]s of %[6]s. Send the line's new %[5]s in "lines".`,
-			by.of, index+1, by.from.amount(by.digits), by.to.amount(by.digits), s.name, *amount)
+		p.Ask(AmountNeeded, p.itemPointer(index)+"/"+kind.name, `The %[1]s of line %[2]d rises from %[3]s to %[4]s, which is too far to scale its %[5]s of %[6]s. Send the line's new %[5]s in "lines".`,
+			by.of, index+1, by.from.amount(by.digits), by.to.amount(by.digits), kind.name, *amount)
 	default:
 		*amount = new((*amount).minor(c.Digits()).scaled(by.to, by.from).amount(c.Digits()))
 	}
@@ -152,17 +152,17 @@ func (a *Adjust) changeDiscount(old, c *Contents, p *pricer) {
 	if a.Discount != nil {
 		c.Discount = a.Discount
 	} else if repriced {
-		p.followOrAsk(old, c, discountShare)
+		p.followOrAsk(old, c, discountKind)
 	}
 }
 
 // followOrAsk makes an amount of the order follow the lines, if they have shares of it.
-func (p *pricer) followOrAsk(old, c *Contents, s share) {
-	if s.isUnshared(old) {
-		p.Ask(AmountNeeded, "/"+s.name, "No line has a share of the order's %[1]s of %[2]s, so it cannot follow the lines. Send the new %[1]s.", s.name, *s.ofOrder(old))
+func (p *pricer) followOrAsk(old, c *Contents, kind amountKind) {
+	if kind.isUnshared(old) {
+		p.Ask(AmountNeeded, "/"+kind.name, "No line has a share of the order's %[1]s of %[2]s, so it cannot follow the lines. Send the new %[1]s.", kind.name, *kind.ofOrder(old))
 		return
 	}
-	s.followLines(old, c, old.Digits())
+	kind.followLines(old, c, old.Digits())
 }
 
 // differsFrom compares what an adjustment can change.
@@ -179,7 +179,8 @@ func (a *Adjust) checkResult(old *Contents, o *Order, p *pricer) {
 	if slices.Max(o.ordered()) == 0 {
 		p.Add("/lines", "At least one unit must stay. To end the order, cancel it.")
 	}
-	if refunded := o.countedRefunds(); o.Total.negative() {
+	refunded := o.countedRefunds()
+	if o.Total.negative() {
 		p.Add("/total", "The total would be %s. Lower the discount.", o.Total)
 	} else if refunded.exceeds(o.Total) {
 		p.Add("/total", "The total would be %s, which is less than the %s that was refunded. Reverse a return first.", o.Total, refunded)

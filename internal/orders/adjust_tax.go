@@ -32,12 +32,12 @@ func (a *Adjust) changeTaxes(old, c *Contents, p *pricer) {
 
 	shippingChanged := !orZero(c.Shipping).equals(orZero(old.Shipping)) || is != nil && is.shipping.base != was.shipping.base
 	for i, sent := range [...]*Amount{a.Tax, a.IncludedTax} {
-		switch s := taxShares[i]; {
+		switch kind := taxKinds[i]; {
 		case sent != nil:
-		case shippingChanged && s.rest(old).positive():
-			p.Ask(AmountNeeded, "/"+s.name, "What the shipping costs changes, and %[2]s of the order's %[1]s belongs to no line. Send the new %[1]s.", s.name, s.rest(old).In(old.Digits()))
+		case shippingChanged && kind.rest(old).positive():
+			p.Ask(AmountNeeded, "/"+kind.name, "What the shipping costs changes, and %[2]s of the order's %[1]s belongs to no line. Send the new %[1]s.", kind.name, kind.rest(old).In(old.Digits()))
 		case linesChanged:
-			p.followOrAsk(old, c, s)
+			p.followOrAsk(old, c, kind)
 		}
 	}
 }
@@ -45,23 +45,23 @@ func (a *Adjust) changeTaxes(old, c *Contents, p *pricer) {
 func (l *AdjustedLine) changeTaxes(was *Item, c *Contents, index int, by scaling, p *pricer) {
 	newRate := c.Items[index].TaxRate != was.TaxRate
 	for i, sent := range [...]*Amount{l.Tax, l.IncludedTax} {
-		switch s := taxShares[i]; {
+		switch kind := taxKinds[i]; {
 		case sent != nil:
-		case newRate && orZero(*s.ofItem(was)).positive():
-			l.askForTax(p, s)
+		case newRate && orZero(*kind.ofItem(was)).positive():
+			l.askForTax(p, kind)
 			return
 		default:
-			p.scale(c, index, s, by)
+			p.scale(c, index, kind, by)
 		}
 	}
 	if newRate && l.Tax == nil && l.IncludedTax == nil {
-		l.askForTax(p, taxShare)
+		l.askForTax(p, addedTaxKind)
 	}
 }
 
-func (l *AdjustedLine) askForTax(p *pricer, s share) {
-	p.Ask(AmountNeeded, p.itemPointer(int(l.Number-1))+"/"+s.name,
-		`Line %d gets the rate %s%%, so it needs its tax at that rate. Send its %s, or send "calculateTax" to have the order's tax worked out.`, l.Number, l.TaxRate, s.name)
+func (l *AdjustedLine) askForTax(p *pricer, kind amountKind) {
+	p.Ask(AmountNeeded, p.itemPointer(int(l.Number-1))+"/"+kind.name,
+		`Line %d gets the rate %s%%, so it needs its tax at that rate. Send its %s, or send "calculateTax" to have the order's tax worked out.`, l.Number, l.TaxRate, kind.name)
 }
 
 // checkLineTaxes checks the lines that the request changed or added.

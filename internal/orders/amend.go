@@ -50,13 +50,11 @@ func checkCountryStays(before, after *Order) error {
 	if country.Code(before.ShippingAddress.Country) != country.Code(after.ShippingAddress.Country) {
 		pointer = "/shippingAddress"
 	}
-	var faults fault.Faults
-	faults.Ask(CountryChanges, pointer, `This would move sales of %s, with their tax, from %s to %s. Keep the country, or send the address in an adjust, `+
+	return fault.Ask(CountryChanges, pointer, `This would move sales of %s, with their tax, from %s to %s. Keep the country, or send the address in an adjust, `+
 		`which can have the new rates and the date as "at". Reopen a cancelled order first.`, before.salesGross(), describeCountry(from), describeCountry(to))
-	return faults
 }
 
-// describeCountry repeats only a code. Any other text is a customer's, and does not belong in advice.
+// describeCountry names a country in a message only by its code. Any other text came from a customer, and is not repeated.
 func describeCountry(code string) string {
 	switch len(code) {
 	case 0:

@@ -18,7 +18,7 @@ func (o *Order) updateBalance() {
 // due is what the order comes to: a draft's total, or any other order's sales.
 func (o *Order) due() Amount {
 	if o.Status == Draft || o.Status != Cancelled && len(o.Returns) == 0 {
-		return o.Total // With nothing taken off, the sales need not be worked out by rate.
+		return o.Total // Without refunds or a cancellation the sales are the total, so the work by rate is skipped.
 	}
 	return o.salesGross()
 }

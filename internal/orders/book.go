@@ -24,22 +24,22 @@ func baseOf(l *saleLine) minor       { return l.base }
 func discountedOf(l *saleLine) minor { return l.discounted }
 func ownTaxOf(l *saleLine) minor     { return l.ownTax }
 
-// A book is the state in which an order's sales are worked out.
+// A book is an order's items and shipping, each with its gross and its tax. Sales and refunds are worked out on it.
 type book struct {
 	contents *Contents
 	digits   int
 	items    []saleLine
 	shipping saleLine
-	// lines are all of them, with those of one rate together and the first item first.
-	// Rounding then moves at most one minor unit between rates.
+	// lines holds the items and the shipping, grouped by rate, and within a rate in the order's order.
+	// An amount that is spread in that order moves at most one minor unit between rates by rounding.
 	lines []*saleLine
 }
 
 // agreedBook divides an order's tax and discount among its lines. The contents must have been priced.
 func agreedBook(c *Contents) *book {
 	b := newBook(c)
-	b.placeTax(taxShare)
-	b.placeTax(includedShare)
+	b.placeTax(addedTaxKind)
+	b.placeTax(includedTaxKind)
 	b.placeDiscount()
 	for _, l := range b.lines {
 		l.agreed, l.agreedTax = l.gross, l.tax
@@ -81,8 +81,8 @@ func newBook(c *Contents) *book {
 func (b *book) minor(a *Amount) minor { return orZero(a).minor(b.digits) }
 
 // placeTax gives lines the part of the order's tax, or included tax, that belongs to none.
-func (b *book) placeTax(s share) {
-	rest, isAdded := s.rest(b.contents), s.name == taxShare.name
+func (b *book) placeTax(s amountKind) {
+	rest, isAdded := s.rest(b.contents), s.name == addedTaxKind.name
 	if rest.negative() { // The lines were rounded one by one, so they give the excess back.
 		shareOf := func(l *saleLine) minor {
 			if l.item == nil {
@@ -124,7 +124,7 @@ func (b *book) itemsStateTax() bool {
 
 // placeDiscount takes the discount that belongs to no line off the items, and what exceeds them off all that is left.
 func (b *book) placeDiscount() {
-	rest := discountShare.rest(b.contents)
+	rest := discountKind.rest(b.contents)
 	if rest.negative() {
 		spread(b.minor(new(rest.Negated())), b.lines, discountedOf, func(l *saleLine, part minor) { l.gross, l.base = l.gross+part, l.base+part })
 		return
@@ -167,7 +167,7 @@ func (l *saleLine) partOf(amount minor, units int64) minor {
 	return amount.scaled(minor(units), minor(l.item.Quantity))
 }
 
-// byRate cuts a book's lines into those of each rate.
+// byRate splits a book's lines into one slice for each rate.
 func byRate(lines []*saleLine) (groups [][]*saleLine) {
 	start := 0
 	for i := 1; i <= len(lines); i++ {

@@ -32,9 +32,9 @@ func (p *pricer) calculateTax(c, sent *Contents) {
 	if !p.requireRates(c) {
 		return
 	}
-	kind := taxShare
+	kind := addedTaxKind
 	if c.CalculateTax == TaxIncluded {
-		kind = includedShare
+		kind = includedTaxKind
 	}
 
 	b := agreedBook(c)
@@ -48,14 +48,14 @@ func (p *pricer) calculateTax(c, sent *Contents) {
 	}
 	*kind.ofOrder(c) = p.coverLines(c, kind, new(b.shown(sum(b.lines, taxOf))))
 
-	for _, s := range taxShares {
+	for _, kind := range taxKinds {
 		for i := range c.Items {
-			if check := *s.ofItem(&sent.Items[i]); check != nil {
-				p.compareTax(c, p.itemPointer(i), s.name, check, *s.ofItem(&c.Items[i]))
+			if check := *kind.ofItem(&sent.Items[i]); check != nil {
+				p.compareTax(c, p.itemPointer(i), kind.name, check, *kind.ofItem(&c.Items[i]))
 			}
 		}
-		if check := *s.ofOrder(sent); check != nil {
-			p.compareTax(c, "", s.name, check, *s.ofOrder(c))
+		if check := *kind.ofOrder(sent); check != nil {
+			p.compareTax(c, "", kind.name, check, *kind.ofOrder(c))
 		}
 	}
 }

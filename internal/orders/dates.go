@@ -21,7 +21,7 @@ func (s Step) checkDate(o *Order) error {
 	}
 	var faults fault.Faults
 	checkNotZeroValue(&faults, "/at", *s.At)
-	_, isMoney := s.Command.(Pay) // A deposit can come before its order.
+	_, isMoney := s.Command.(Pay) // A payment may be a deposit, which comes before its order.
 	if faults == nil && !isMoney && o.PlacedAt != nil && *s.At < min(*o.PlacedAt, o.CreatedAt)-Day {
 		faults.Add("/at", "%s is more than a day before the order was placed, at %s. Check the year and the month, or leave it out.", s.At, o.PlacedAt)
 	}

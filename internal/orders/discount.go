@@ -11,7 +11,7 @@ import (
 // A discount lowers what is taxed. If the tax stays as it was, the ledger books too much of it, or a net below zero.
 
 func (c *Contents) hasDiscount() bool {
-	return orZero(c.Discount).positive() || orZero(discountShare.sum(c.Items, c.Digits())).positive()
+	return orZero(c.Discount).positive() || orZero(discountKind.sum(c.Items, c.Digits())).positive()
 }
 
 // An excess is how far the tax at one rate is from fitting.

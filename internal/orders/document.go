@@ -16,7 +16,7 @@ func (o *Order) Encode() ([]byte, error) {
 // that it does not know, since the next revision would silently drop them.
 func Decode(document []byte) (Order, error) {
 	var order Order
-	// With room made for the items, a long order is not copied over and over as it is read.
+	// The items' slice is sized first, so that it is not copied each time it grows.
 	order.Items = make([]Item, 0, bytes.Count(document, []byte(`"unitPrice":`)))
 	if err := json.Unmarshal(document, &order, json.RejectUnknownMembers(true)); err != nil {
 		return Order{}, fmt.Errorf("reading a stored order: %w", err)

@@ -86,8 +86,8 @@ func (e Edit) apply(o Order, s Occasion) (Change, error) {
 		}
 	}
 	for i, sent := range [...]bool{e.Tax.Sent, e.IncludedTax.Sent, e.Discount.Sent} {
-		if isCalculated := o.CalculateTax != "" && shares[i].name != discountShare.name; e.Items.Sent && !sent && !isCalculated {
-			shares[i].followLines(&old, &o.Contents, digits)
+		if isCalculated := o.CalculateTax != "" && amountKinds[i].name != discountKind.name; e.Items.Sent && !sent && !isCalculated {
+			amountKinds[i].followLines(&old, &o.Contents, digits)
 		}
 	}
 	p.price(&o.Contents, digits, e.Stated)

@@ -9,7 +9,7 @@ import (
 )
 
 // Erase removes an order's personal data, but for what tax law makes a shop keep. A store
-// that commits its event must also [Redact] every earlier revision, which keeps nothing.
+// that commits its event must also [Redact] every earlier revision. Those lose what Keep names too.
 type Erase struct {
 	Keep []string // Each is KeepBillingAddress, or KeepMetadata and a name.
 }

@@ -8,7 +8,7 @@ import (
 
 // The ways in which a step can be refused, besides fault.Faults.
 var (
-	ErrUnfit   = errors.New("not fit to be confirmed") // Comes with fault.Faults.
+	ErrUnfit   = errors.New("not fit to be confirmed") // It is joined with the fault.Faults that say why.
 	ErrChanged = errors.New("order changed")           // Comes in a *ChangedError.
 
 	ErrNoMovement      = errors.New("no such movement")
@@ -22,6 +22,9 @@ const (
 	RefundMayOverlap fault.Code = "refund_may_overlap"
 	RateNeeded       fault.Code = "rate_needed"
 	AmountNeeded     fault.Code = "amount_needed"
+	TaxNeeded        fault.Code = "tax_needed"
+	TaxMismatch      fault.Code = "tax_mismatch"
+	RefundTooLarge   fault.Code = "refund_too_large"
 	TaxAboveRate     fault.Code = "tax_above_rate"
 	CountryChanges   fault.Code = "country_changes"
 )

@@ -2,8 +2,8 @@ package orders
 
 import "onceward/internal/fault"
 
-// A fact has happened elsewhere, whatever anyone reviewed, and is reported any
-// number of times. Its reference is its name there, and an order records it once.
+// A fact is something that has happened elsewhere, such as a payment. It needs no review, and may be reported
+// many times. Its reference is its ID in the other system, by which an order records it once.
 // A movement is a fact as the order keeps it: a shipment, a return or a payment.
 
 // Limits on one order.

@@ -59,7 +59,7 @@ func (p *pricer) price(c *Contents, digits int, stated StatedTotals) {
 		}
 	}
 	c.Shipping = p.inCurrency(c, "/shipping", c.Shipping)
-	for _, s := range shares {
+	for _, s := range amountKinds {
 		amount := s.ofOrder(c)
 		*amount = p.coverLines(c, s, p.inCurrency(c, "/"+s.name, *amount))
 	}
@@ -92,7 +92,7 @@ func (p *pricer) priceItem(c *Contents, index int, stated *StatedTotal) bool {
 	if stated != nil {
 		p.compare(p.itemPointer(index), "total", stated, item.Total)
 	}
-	for _, s := range shares {
+	for _, s := range amountKinds {
 		if amount := s.ofItem(item); *amount != nil {
 			*amount = p.inCurrency(c, p.itemPointer(index)+"/"+s.name, *amount)
 		}

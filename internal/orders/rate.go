@@ -46,7 +46,8 @@ func (r Rate) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
 
 // UnmarshalText reads what String wrote.
 func (r *Rate) UnmarshalText(text []byte) error {
-	if *r = (Rate{}); len(text) == 0 {
+	*r = Rate{}
+	if len(text) == 0 {
 		return nil
 	}
 	var percent Amount

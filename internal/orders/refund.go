@@ -105,7 +105,7 @@ func (d *division) takeShipping() error {
 		left = min(left, there)
 	}
 	if d.rest > left {
-		return fault.New("/refund", `%s of this refund is for the shipping, but only %s of the shipping is left to refund. `+
+		return fault.Ask(RefundTooLarge, "/refund", `%s of this refund is for the shipping, but only %s of the shipping is left to refund. `+
 			`Lower the refund, add the lines that came back, or record the difference as goodwill with "for": "order".`, d.shown(d.rest), d.shown(left))
 	}
 	gross := min(d.rest, there)
@@ -116,7 +116,7 @@ func (d *division) takeShipping() error {
 func (d *division) takeNamedRate() error {
 	rate := d.refund.TaxRate
 	if there := d.sales[rate].gross; d.rest > there {
-		return fault.New("/refund", `%s of this refund is to be taken at %s%%, but only %s of the sales is left at that rate. `+
+		return fault.Ask(RefundTooLarge, "/refund", `%s of this refund is to be taken at %s%%, but only %s of the sales is left at that rate. `+
 			`Lower the refund, record one for each rate, or send "for": "order" in place of taxRate.`, d.shown(d.rest), rate, d.shown(there))
 	}
 	d.sales.takeAt(rate, d.rest)
@@ -165,11 +165,9 @@ func (d *division) unrefundedGoods() goods {
 }
 
 func (d *division) ask(why string) error {
-	var faults fault.Faults
-	faults.Ask(RefundUnassigned, "/for", `Say what %s of this refund is for. %s `+
+	return fault.Ask(RefundUnassigned, "/for", `Say what %s of this refund is for. %s `+
 		`Send the "lines" that it is for, "for": "shipping", "for": "order" for goodwill, or the "taxRate" to take it from. `+
 		`Units that will not be shipped are no refund: take them off with adjust or cancel, and record their money with repay.`, d.shown(d.rest), why)
-	return faults
 }
 
 func (b *book) shown(amount minor) Amount { return amount.amount(b.digits) }

@@ -139,7 +139,7 @@ func (o *Order) countedRefunds() Amount {
 	return sum
 }
 
-// partCount grows large only in an order with thousands of rates.
+// partCount counts the parts in the byRate of all the order's returns. It is large only if the order has thousands of rates.
 func (o *Order) partCount() (count int) {
 	for _, returned := range o.EveryReturn() {
 		count += len(returned.ByRate)

@@ -81,7 +81,7 @@ func (s Occasion) at() Time {
 func (s Occasion) advance(o Order, status Status, what EventType) Change {
 	o.Status, o.Revision, o.UpdatedAt = status, o.Revision+1, s.Now
 	if s.Restored {
-		// The lost revisions' numbers are unknown. No order takes a step every ten
+		// A restore loses revisions, whose numbers must not be used again and are unknown. No order takes a step every ten
 		// microseconds, so the time in that unit is above them all.
 		o.Revision = max(o.Revision, int64(s.Now/10))
 	}
@@ -106,7 +106,7 @@ func (s Occasion) advanceAndFollow(o Order, what EventType) Change {
 // A Review names the revision on which a caller decided. A zero field is not checked.
 type Review struct {
 	Revision  int64
-	UpdatedAt *Time // It tells two revisions with one number apart after a loss of data.
+	UpdatedAt *Time // After a loss of data two revisions can have one number, and this tells them apart.
 }
 
 // Expect refuses to go on unless o is the revision that the caller reviewed.

@@ -27,13 +27,13 @@ func (p *pricer) checkTax(c *Contents, sent sentAmounts) {
 		p.checkLineTax(c, i, "/taxRate")
 	}
 	if sent.shipping && !sent.anyTax && c.ShippingTaxRate.millionths > 0 && orZero(c.Shipping).positive() &&
-		!taxShare.rest(c).positive() && !includedShare.rest(c).positive() {
-		p.Add("/shippingTaxRate", `The shipping has a rate of %s%%, but no tax. `+
+		!addedTaxKind.rest(c).positive() && !includedTaxKind.rest(c).positive() {
+		p.Ask(TaxNeeded, "/shippingTaxRate", `The shipping has a rate of %s%%, but no tax. `+
 			`Send the order's "tax" or "includedTax" as the lines' shares plus the tax on shipping, or send "calculateTax" to have it worked out.`, c.ShippingTaxRate)
 	}
-	if (sent.items || sent.includedTax) && !sent.taxOrTotal && includedShare.isUnshared(c) {
-		if added := orZero(taxShare.sum(c.Items, c.Digits())); added.positive() {
-			p.Add("/includedTax", `The lines' tax of %[1]s would be added to prices that include tax already. For tax that is in the price, `+
+	if (sent.items || sent.includedTax) && !sent.taxOrTotal && includedTaxKind.isUnshared(c) {
+		if added := orZero(addedTaxKind.sum(c.Items, c.Digits())); added.positive() {
+			p.Ask(TaxMismatch, "/includedTax", `The lines' tax of %[1]s would be added to prices that include tax already. For tax that is in the price, `+
 				`write the line's "includedTax" in place of its "tax", as in {"includedTax": "%[2]s"}. If both are meant, send "total": "%[3]s".`,
 				added, firstTax(c.Items), c.Total)
 		}
@@ -55,16 +55,16 @@ func (p *pricer) checkLineTax(c *Contents, index int, member string) {
 	tax := orZero(item.Tax).Plus(orZero(item.IncludedTax)).In(c.Digits())
 	switch {
 	case orZero(item.Tax).positive() && orZero(item.IncludedTax).positive():
-		p.Add(p.itemPointer(index)+"/includedTax", `A line has either "tax", which is added to its price, or "includedTax", which is in it. Send one of the two.`)
+		p.Ask(TaxMismatch, p.itemPointer(index)+"/includedTax", `A line has either "tax", which is added to its price, or "includedTax", which is in it. Send one of the two.`)
 	case item.TaxRate.IsZero():
 	case item.Tax == nil && item.IncludedTax == nil && item.TaxRate.millionths > 0 && item.Total.positive():
 		total := item.Total.minor(c.Digits())
-		p.Add(p.itemPointer(index)+member, `The line has a rate but no tax. `+
+		p.Ask(TaxNeeded, p.itemPointer(index)+member, `The line has a rate but no tax. `+
 			`Send its amount, such as "tax": "%s" if it is added to the price, or "includedTax": "%s" if it is in the price. `+
 			`Or send "calculateTax" to have it worked out.`,
 			TaxAdded.taxOn(total, item.TaxRate).amount(c.Digits()), TaxIncluded.taxOn(total, item.TaxRate).amount(c.Digits()))
 	case farAboveRate(tax.minor(c.Digits()), item.Total.minor(c.Digits()), item.TaxRate):
-		p.Add(p.itemPointer(index)+member, `The line's tax of %s is far above %s%% of its total of %s. A rate is a percentage: for 19%%, send "taxRate": 19, not 0.19.`,
+		p.Ask(TaxMismatch, p.itemPointer(index)+member, `The line's tax of %s is far above %s%% of its total of %s. A rate is a percentage: for 19%%, send "taxRate": 19, not 0.19.`,
 			tax, item.TaxRate, item.Total)
 	}
 }
@@ -81,6 +81,6 @@ func farAboveRate(tax, total minor, rate Rate) bool {
 
 func (c *Contents) checkIncludedTaxFits(faults *fault.Faults) {
 	if included := orZero(c.IncludedTax); included.positive() && included.exceeds(c.Total) {
-		faults.Add("/includedTax", "The included tax of %s is above the total of %s. Lower includedTax to the tax that is in the total. A voucher is a payment, not a discount.", included, c.Total)
+		faults.Add("/includedTax", "The included tax of %s is above the total of %s. Lower it to the tax that is in the total. A voucher is a payment, not a discount.", included, c.Total)
 	}
 }

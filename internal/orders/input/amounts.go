@@ -51,7 +51,7 @@ func amountOfNumber(number string, wholeDigits int) (orders.Amount, error) {
 	d, ok := jsondoc.ParseDecimal(number)
 	if d.Exponent < -orders.MaxDecimals {
 		if double, _ := strconv.ParseFloat(number, 64); double == 0 {
-			return orders.Amount{}, errTooFine // No double is so small, so this is not noise.
+			return orders.Amount{}, errTooFine // No float64 is this small, so the number is not a rounding error.
 		}
 	}
 	if !ok {
@@ -83,7 +83,7 @@ func amountOfDecimal(d jsondoc.Decimal, wholeDigits int) (orders.Amount, error) 
 
 const amountRule = `Write an amount as digits with at most one point, such as "2.55": no comma, space or currency sign.`
 
-// amount returns nil if v is blank or wrong.
+// amount reads an amount that is not negative. It returns nil if v is blank or wrong.
 func (r *reader) amount(v jsondoc.Value) *orders.Amount {
 	return r.unsigned(v, "To take money off an order, use discount.")
 }

@@ -16,7 +16,8 @@ func Edit(request Request) (orders.Step, error) {
 		if readEcho(&edit.Echo, name, v) {
 			continue
 		}
-		if changesSomething = true; !r.content(&edit, name, v) {
+		changesSomething = true
+		if !r.content(&edit, name, v) {
 			r.unknown(name, v, contentMembers)
 		}
 	}
@@ -34,7 +35,8 @@ func Amend(request Request) (orders.Step, error) {
 	var amend orders.Amend
 	changesSomething := false
 	for name, v := range request.Members {
-		if changesSomething = true; name == "metadata" {
+		changesSomething = true
+		if name == "metadata" {
 			amend.Metadata = r.metadata(v, 2*orders.MaxMetadata) // Enough to remove every name and add as many.
 		} else if !r.detail(&amend.Details, name, v) {
 			r.unknown(name, v, amendMembers)
@@ -77,7 +79,7 @@ func echoedText(name string, v jsondoc.Value) string {
 		return t.String()
 	}
 	if !isCode {
-		return "\x00" // No stored text is this.
+		return "\x00" // No stored text is like this, so the comparison will fail.
 	}
 	return text
 }
@@ -85,7 +87,7 @@ func echoedText(name string, v jsondoc.Value) string {
 func echoedAmount(v jsondoc.Value) orders.Amount {
 	a, err := amountOf(v, orders.TotalDigits+1)
 	if err != nil {
-		return orders.NewAmount(0, 1) // No currency is this fine.
+		return orders.NewAmount(0, 1) // No currency has this many decimals, so the comparison will fail.
 	}
 	return a
 }

@@ -9,7 +9,8 @@ import (
 
 const linesExample = `[{"line": 1, "quantity": 2}]`
 
-// HasReference is true for a wrong one too, so that its own fault is the one reported.
+// HasReference reports whether a body has a reference, even an invalid one. The caller then hears what is wrong
+// with the reference, and not that a revision is missing.
 func HasReference(body jsondoc.Value) bool {
 	v := body.Member("reference")
 	return !blank(v) && (v.Kind() != jsondoc.String || strings.TrimSpace(v.Text()) != "")

@@ -53,7 +53,7 @@ func (r *reader) timeOrDate(v jsondoc.Value) *orders.Time {
 	}
 }
 
-// instant refuses a bare date.
+// instant reads a time with its offset, and refuses a bare date.
 func (r *reader) instant(v jsondoc.Value) *orders.Time {
 	if blank(v) {
 		return nil
