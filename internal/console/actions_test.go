@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
@@ -84,9 +85,35 @@ func (b *tab) control(within, text string) string {
 	return control
 }
 
+// openMenuFor presses More if the control is in the menu.
+func (b *tab) openMenuFor(within, text string) {
+	b.t.Helper()
+	found := fmt.Sprintf(`[...document.querySelectorAll(%q)].find(e => e.textContent.trim() === %q)`, within+" :is(a, button)", text)
+	b.await(found)
+	if evaluate[bool](b, `Boolean(`+found+`?.closest("#menu:not(:popover-open)"))`) {
+		b.clickIn("#steps", "More")
+	}
+}
+
+// offers waits until an order's page has these buttons, and these steps in its menu.
+func (b *tab) offers(buttons, menu string) {
+	b.t.Helper()
+	b.await(fmt.Sprintf(`["#steps .button:not(.opener)", "#menu a"].map(part => [...document.querySelectorAll(part)].map(e => e.textContent).join(" ")).join("|") === %q`, buttons+"|"+menu))
+}
+
+// pick presses a radio button or a box by its label.
+func (b *tab) pick(label string) {
+	b.t.Helper()
+	input := fmt.Sprintf(`[...document.querySelectorAll(".choice label")].find(e => e.innerText.startsWith(%q))?.control`, label)
+	b.await(fmt.Sprintf(`(e => e && (e.focus(), true))(%s)`, input))
+	b.typeKeys(" ")
+	b.await(input + ".checked")
+}
+
 // aim moves the pointer to a control from elsewhere, as a person does, and returns where it is.
 func (b *tab) aim(within, text string) (x, y float64) {
 	b.t.Helper()
+	b.openMenuFor(within, text)
 	control := b.control(within, text)
 	b.await(`!document.querySelector("[aria-busy]")`) // A preview that arrives moves the buttons below it.
 	at := evaluate[[2]float64](b, `(e => {
@@ -129,6 +156,9 @@ func (b *tab) enterOn(text string) {
 	evaluate[chromedp.Void](b, b.control("body", text)+".focus()")
 	b.typeKeys("\r")
 }
+
+// lastYear dates what a clerk types, since the console questions a date that is years away.
+var lastYear = strconv.Itoa(time.Now().Year() - 1)
 
 // fill types over what the named fields hold. Its arguments are pairs of a name and a text.
 func (b *tab) fill(pairs ...string) {

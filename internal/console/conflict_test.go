@@ -95,3 +95,30 @@ func TestWhatANewStatusStillAllowsIsSaved(t *testing.T) {
 		})
 	}
 }
+
+func TestLinesThatCannotBePairedForCertainAreAChoice(t *testing.T) {
+	line := func(product string, quantity int) string {
+		return fmt.Sprintf(`{%s,"quantity":%d,"unitPrice":1}`, product, quantity)
+	}
+	const mug, cup = `"sku":"MUG"`, `"sku":"CUP"`
+	for name, c := range map[string]struct{ first, theirs, choice, want string }{
+		"another SKU":   {line(mug, 1), line(cup, 1), "Keep my lines", "MUG 7.00"},
+		"another name":  {line(`"name":"Mug"`, 1), line(`"name":"Big mug"`, 2), "Keep their lines", " 2.00"},
+		"one SKU twice": {line(mug, 1) + "," + line(mug, 1), line(mug, 1), "Keep my lines", "MUG,MUG 8.00"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := newTab(t)
+			b.Create("setup", `{"id":"A","currency":"GBP","items":[`+c.first+`]}`).Is(201)
+			b.open("/#/orders/A/edit")
+			b.fill("/items/0/quantity", "7", "/note", "Mine")
+			b.Edit("A", 1, `"items":[`+c.theirs+`]`).Is(200)
+			b.click("Save")
+			b.shows("#both-versions", "My lines 7 ×", "Their lines")
+			b.click(c.choice)
+			b.click("Save")
+			b.shows("#state", "revision 3")
+			saved := b.Get("/api/orders/A").Has("order/note", "Mine")
+			testkit.Equal(t, "the SKUs and the total", strings.Join(saved.Each("order/items", "sku"), ",")+" "+saved.At("order/total"), c.want)
+		})
+	}
+}

@@ -32,11 +32,12 @@ func TestTheTabKeepsNothingOfACustomerWhoIsErased(t *testing.T) {
 			b.open("/#/new") // Any page finds out.
 		},
 	} {
-		for form, status := range map[string]string{"Edit": "draft", "Amend": "confirmed"} {
+		for form, status := range map[string]string{"Edit": "draft", "Amend…": "confirmed"} {
 			t.Run(name+" "+form, func(t *testing.T) {
 				b := newTab(t)
 				b.Create("setup", apitest.DraftWith(customerToErase+`,"status":"`+status+`"`)).Is(201)
-				b.open("/#/?q=Zebedee")
+				b.open("/")
+				b.search("Zebedee")
 				b.click("A")
 				b.click(form)
 				b.fill("/note", "Zebedee has moved")
@@ -44,7 +45,7 @@ func TestTheTabKeepsNothingOfACustomerWhoIsErased(t *testing.T) {
 				erase(b)
 				b.forgot("ebedee")
 
-				b.open("/#/orders/A/" + strings.ToLower(form))
+				b.open("/#/orders/A/" + strings.ToLower(strings.TrimSuffix(form, "…")))
 				b.holds("/note", "")
 				b.forgot("ebedee")
 			})
@@ -84,4 +85,34 @@ func TestEraseWarnsAndListsTheCustomersOtherOrders(t *testing.T) {
 	b.open("/#/orders/STRANGER/erase")
 	b.shows("#other-orders", "No other order")
 	b.forgot("still open")
+}
+
+func TestAnErasureCanKeepTheBillingAddress(t *testing.T) {
+	b := newTab(t)
+	b.Create("setup", apitest.DraftWith(customerToErase+`,"billingAddress":{"name":"Invoiced"}`)).Is(201)
+	b.open("/#/orders/A/erase")
+	b.pick("Keep the billing address")
+	b.click("Erase the personal data")
+	b.shows("#notice", ": done")
+	b.Get("/api/orders/A").Has("order/customer", "").Has("order/billingAddress/name", "Invoiced")
+}
+
+func TestBackFindsNoSearchAfterAnErasureOrSigningOut(t *testing.T) {
+	for _, how := range []string{"Erase…", "Sign out"} {
+		b, _, north, _ := twoShops(t, "/")
+		b.search("northern")
+		b.click("77")
+		b.click(how)
+		if how == "Sign out" {
+			b.signIn(north, "north · till")
+		} else {
+			b.click("Erase the personal data")
+			b.shows("#notice", ": done")
+		}
+		b.shows("#history", "created")
+		b.back()
+		b.holds("q", "")
+		b.forgot("northern")
+		b.await(`!JSON.stringify([navigation.entries().map(entry => entry.url), history.state]).includes("northern")`)
+	}
 }

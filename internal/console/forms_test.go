@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp/kb"
 
@@ -48,12 +49,12 @@ func TestFromAnEmptyStoreToAFulfilledOrder(t *testing.T) {
 	b.faultAt("/items/0/quantity", "digits alone, such as 1000")
 	b.fill("/items/0/quantity", "999", "/items/0/unitPrice", "999999999999.99")
 	b.reads("#faults", "")
-	b.reads("#running-total", "998999999999990.01 GBP") // No float holds this.
+	b.reads("#running-total", "998,999,999,999,990.01 GBP") // No float holds this.
 	b.click("Create draft")
 	b.click("Confirm")
 	b.click("Fulfill…")
 	b.click("Fulfill this order")
-	b.shows("#view", "fulfilled revision 3", "998999999999990.01 GBP", "1. created", "2. confirmed", "3. fulfilled", "source phone")
+	b.shows("#view", "fulfilled revision 3", "998,999,999,999,990.01 GBP", "1. created", "2. confirmed", "3. fulfilled", "source phone")
 	b.Stored(1, 3)
 }
 
@@ -61,23 +62,30 @@ func TestEveryMemberCanBeTypedAndIsShown(t *testing.T) {
 	b := newTab(t)
 	b.liveIn("Asia/Kuwait")
 	b.open("/#/new")
-	b.fill("/id", "A", "/currency", "KWD", "/placedAt", "2026-03-01", "/shipping", "1", "/shippingTaxRate", "5", "/includedTax", "0.2",
-		"/items/0/name", "Gift wrap", "/items/0/quantity", "3", "/items/0/unit", "m", "/items/0/taxRate", "10 %", "/items/0/unitPrice", "0.3335", "/items/0/tax", "0.1", "/items/0/discount", "0.05",
+	b.fill("/id", "A", "/currency", "KWD", "/placedAt", lastYear+"-03-01 00:30", "/shipping", "1.000", "/shippingTaxRate", "5",
+		"/items/0/name", "Gift wrap", "/items/0/quantity", "3", "/items/0/unit", "m", "/items/0/taxRate", "10 %", "/items/0/unitPrice", "0.3335", "/items/0/discount", "0.051",
 		"/customer/company", "Firm", "/customer/phone", "01", "/billingAddress/company", "Payer", "/shippingAddress/phone", "02")
-	b.shows("#preview", "If both are meant, enter the order's tax too")
-	b.fill("/tax", "0.1")
-	b.reads("#running-total", "2.051 KWD")
+	b.pick("Tax is added")
+	b.reads("#running-total", "2.095 KWD")
 	b.click("Create draft")
-	b.shows("#view", "Gift wrap 3 m 0.3335 10% 0.100 0.050 1.001", "Shipping, taxed at 5% 1.000", "Total 2.051 KWD", "include 0.200 of tax", "Company Firm Phone 01", "Bill to Company Payer", "Ship to Phone 02", "Placed Mar 1, 2026")
+	b.shows("#view", "Gift wrap 3 m 0.3335 10% 0.095 0.051 1.001", "Shipping, taxed at 5% 1.000", "Total 2.095 KWD", "Company Firm Phone 01", "Bill to Company Payer", "Ship to Phone 02", "Placed Mar 1, "+lastYear)
 	b.shows("#zone", "Asia/Kuwait")
-	b.Get("/api/orders/A").Has("order/placedAt", "2026-02-28T21:00:00.000000Z")
+	b.Get("/api/orders/A").Has("order/placedAt", time.Date(time.Now().Year()-1, 3, 0, 21, 30, 0, 0, time.UTC).Format("2006-01-02T15:04:05.000000Z"))
+}
 
-	// The order's tax is the lines' sum, so it follows them.
-	b.click("Edit")
-	b.fill("/items/0/tax", "0.02", "/includedTax", "\b")
-	b.reads("#running-total", "1.971 KWD")
-	b.click("Save")
-	b.shows(".totals", "Tax 0.020", "Total 1.971 KWD")
+func TestEachFieldHasItsKeyboardAndNoneIsRemembered(t *testing.T) {
+	b, _, _, _ := twoShops(t, "/#/new")
+	b.holds("/currency", "")
+	testkit.Equal(t, "the keyboards", evaluate[string](b, `["/items/0/unitPrice", "/items/0/quantity", "/customer/phone", "/shippingAddress/phone", "/customer/email"]
+		.map(name => document.getElementsByName(name)[0].inputMode).join(" ")`), "decimal numeric tel tel email")
+	const remembered = `:is(input:not([type="date"]), textarea):not([autocomplete="off"]), [type="password"]`
+	b.lacks(remembered)
+	b.click("Orders")
+	b.holds("q", "")
+	b.click("Change token")
+	b.holds("token", "")
+	b.lacks(remembered)
+	testkit.Equal(t, "the token's mask", evaluate[string](b, `getComputedStyle(document.querySelector('[name="token"]')).webkitTextSecurity`), "disc")
 }
 
 func TestEarlierChangesAreAnnouncedAndListed(t *testing.T) {
@@ -136,21 +144,21 @@ func TestTheServersFaultsAreNamedLinkedAndCleared(t *testing.T) {
 	b.click("Edit")
 	b.clickIn(`[aria-label="Line 1"]`, "Remove")
 	b.choose(".items select", "975")
-	b.fill("/items/999/tax", "0.001", "/tax", "0.005")
+	b.fill("/items/999/discount", "0.001", "/shipping", "0.005")
 	b.click("Add line")
 	b.click("Save")
-	b.shows("#faults", "2 values are wrong", "Line 999, Tax: 0.001 is finer than GBP", "Tax: 0.005 is finer")
+	b.shows("#faults", "2 values are wrong", "Line 999, Discount: 0.001 is finer than GBP", "Shipping: 0.005 is finer")
 
-	b.clickIn("#faults", "Line 999, Tax")
-	b.await(`document.activeElement.name === "/items/999/tax"`)
-	b.fill("/items/999/tax", "0.01")
+	b.clickIn("#faults", "Line 999, Discount")
+	b.await(`document.activeElement.name === "/items/999/discount"`)
+	b.fill("/items/999/discount", "0.01")
 	b.shows("#faults", "One value is wrong")
-	b.clickIn("#faults", "Tax")
-	b.await(`document.activeElement.name === "/tax"`)
-	b.fill("/tax", "\b")
+	b.clickIn("#faults", "Shipping")
+	b.await(`document.activeElement.name === "/shipping"`)
+	b.fill("/shipping", "\b")
 	b.lacks("#faults *, [aria-invalid]")
 	b.click("Save")
-	b.shows("#view", "Items (999)", "99.91 GBP")
+	b.shows("#view", "Items (999)", "99.89 GBP")
 }
 
 func TestAmendSendsOnlyTheNamesThatChanged(t *testing.T) {
@@ -179,24 +187,23 @@ func TestShipAndReturnShowWhatIsLeftAndFillItIn(t *testing.T) {
 	b.fill("/lines/4/quantity", "0")
 	b.click("Record the shipment")
 
-	b.click("Return…")
+	b.click("Return without a refund…")
 	b.shows(".quantities", "S-1 0 of 1 left to return", "S-2 1 of 1 left to return")
 	b.click("Fill in all that is left")
-	b.fill("/refund", "0.10")
 	b.click("Record the return")
 
 	b.click("Ship…")
 	b.shows(".quantities", "S-2 0 of 1 left to ship")
 	b.click("Fill in all that is left")
-	b.shows("#summary", "will be fulfilled")
+	b.shows("#summary", "And 974 more lines", "will be fulfilled")
+	testkit.Equal(t, "the rows that each key draws again", evaluate[int](b, `document.querySelectorAll("#summary tbody tr").length`), 25)
 	b.click("Record the shipment")
 	b.shows("#state", "fulfilled")
 
-	b.click("Return…")
-	b.click("Refund all that is left")
-	b.holds("/refund", "99.90")
-	b.click("Record the return")
-	b.shows("#view", "Refunded in all 100.00 GBP")
+	b.click("Refund…")
+	b.click("Fill in all that is left")
+	b.click("Record the refund")
+	b.shows("#view", "Refunded in all 99.90 GBP")
 	b.Get("/api/orders/A").Has("order/shipments/0/lines", `[{"line":2,"quantity":1}]`).Has("order/shipments/1/lines/998/line", "1000")
 }
 
@@ -212,25 +219,13 @@ func TestRemovingALineTakesItsShareOfEachAmount(t *testing.T) {
 				{"sku":"BIG","quantity":1,"unitPrice":"500.00",%s},{"sku":"SMALL","quantity":1,"unitPrice":"100.00",%s}]}`, c.order, c.first, c.second)).Is(201)
 			b.open("/#/orders/A/edit")
 			b.clickIn(`[aria-label="Line 1"]`, "Remove")
+			if name == "discount" {
+				b.click("Keep it as it is") // The 1.00 that belongs to no line.
+			}
 			b.reads("#running-total", c.total+" GBP")
 			b.click("Save")
 			b.shows("#state", "revision 2")
 			b.Get("/api/orders/A").Has("order/total", c.total)
 		})
 	}
-}
-
-func TestAnAmountThatWasForAnotherQuantityIsAskedFor(t *testing.T) {
-	b := newTab(t)
-	b.Create("setup", `{"id":"A","currency":"GBP","discount":"1.00","items":[{"sku":"MUG","quantity":1,"unitPrice":"10.00","tax":"2.00"}]}`).Is(201)
-	b.open("/#/orders/A/edit")
-	b.fill("/items/0/quantity", "3")
-	b.click("Save")
-	b.faultAt("/items/0/tax", "Type the new amount, or type 2.00 again")
-	b.faultAt("/discount", "Type the new amount, or type 1.00 again")
-	b.sentNoMore(0)
-
-	b.fill("/items/0/tax", "6", "/discount", "1.00")
-	b.click("Save")
-	b.shows(".totals", "Total 35.00 GBP")
 }

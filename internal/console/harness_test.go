@@ -139,6 +139,14 @@ func tabOn(t *testing.T, server http.Handler) *tab {
 	return b
 }
 
+// anotherTab opens a second tab on the same server.
+func (b *tab) anotherTab() *tab {
+	ctx, closeTab := chromedp.NewContext(browser(b.t))
+	b.t.Cleanup(closeTab)
+	testkit.Must(b.t, chromedp.Listen(ctx, b.watch))
+	return &tab{Client: b.Client, t: b.t, ctx: ctx, pageURL: b.pageURL}
+}
+
 func (b *tab) intercept(server http.Handler) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)

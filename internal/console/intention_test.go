@@ -117,17 +117,17 @@ func TestALateAnswerSettlesOnlyItsOwnIntention(t *testing.T) {
 	b.click("Retry")
 	b.shows("#notice", "Ship order A: done")
 	b.click("B")
-	b.click("Return…")
-	b.fill("/refund", "1")
+	b.click("Refund…")
+	b.fill("/goodwill", "1")
 	b.suffer(loseAnswer)
-	b.click("Record the return")
-	b.shows("#notice", "Return order B: the outcome is unknown")
+	b.click("Record the refund")
+	b.shows("#notice", "Refund order B: the outcome is unknown")
 
 	release()
 	<-answered
 	b.goBack(evaluate[int](b, "navigation.currentEntry.index") - first)
-	b.shows("#notice", "Return order B: the outcome is unknown")
+	b.shows("#notice", "Refund order B: the outcome is unknown")
 	b.click("Retry")
-	b.shows("#notice", "Return order B: done (replayed)")
+	b.shows("#notice", "Refund order B: done (replayed)")
 	b.Stored(2, 7)
 }

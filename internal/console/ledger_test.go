@@ -26,6 +26,7 @@ func TestTheLedgerShowsAMonthInTheBrowsersZone(t *testing.T) {
 	b.shows("#ledger-NZD", "Net 200.00 Tax 25.00 Gross 225.00 Paid 110.00", "AU 10% 100.00 10.00 110.00 NZ 15% 100.00 15.00 115.00")
 	testkit.Equal(t, "the bars", evaluate[string](b, `[...document.querySelectorAll(".chart li")].filter(day => day.firstChild.offsetHeight > 0).map(day => day.title).join("; ")`),
 		"2026-03-01: 115.00 NZD; 2026-03-10: 110.00 NZD")
+	b.reads(".axis", "0 50 100 150")
 	b.lists("FIRST SECOND SECOND")
 	b.shows("#entries", "paid, ch-1 110.00 NZD")
 
@@ -53,4 +54,26 @@ func TestTheLedgersEntriesComeAPageAtATime(t *testing.T) {
 	b.sufferReads("/api/ledger", nil)
 	b.click("Try again")
 	b.shows("#entries tr:nth-child(51):last-child", "N-50")
+
+	x, y := b.aim("body", "N-50")
+	top := evaluate[float64](b, "scrollY")
+	b.press(x, y)
+	b.shows("#history", "created")
+	b.back()
+	b.await(fmt.Sprintf(`document.activeElement.text === "N-50" && scrollY > 0 && scrollY === %f`, top))
+}
+
+func TestEachQuickPressOnEarlierIsAMonth(t *testing.T) {
+	b := newTab(t)
+	b.open("/#/ledger?month=2026-03")
+	x, y := b.aim("body", "Earlier")
+	held, release := hold()
+	defer release()
+	b.sufferReads("/api/ledger/totals", held)
+	b.stopClock()
+	for range 3 {
+		b.press(x, y)
+	}
+	release()
+	b.shows("#view", "Nothing was sold or paid in December 2025")
 }

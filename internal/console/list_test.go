@@ -19,6 +19,13 @@ func (b *tab) lists(want string) {
 	b.await(fmt.Sprintf(`[...document.querySelectorAll("a.id")].map(a => a.text).join(" ") === %q`, want))
 }
 
+// search waits until the list is that of a search.
+func (b *tab) search(text string) {
+	b.t.Helper()
+	b.fill("q", text+"\r")
+	b.await(`document.querySelector('.views a[href*="search="]')`)
+}
+
 func TestTheListSearchesAndFilters(t *testing.T) {
 	b := newTab(t)
 	b.Create("1", apitest.DraftWith(`"id":"#12","placedAt":"2026-03-01","customer":{"id":"c&7","name":"Zoë Example","email":"zoe@example.com"}`))
@@ -28,7 +35,8 @@ func TestTheListSearchesAndFilters(t *testing.T) {
 	b.Create("4", apitest.DraftWith(`"id":"D","placedAt":"2026-04-02","customer":{"email":"example@zoe.com"},"billingAddress":{"name":"Only billed"}`))
 	b.open("/")
 	b.shows("tbody", "D draft Only billed")
-	for _, search := range [][2]string{{" zoe ", "D #12"}, {"t12 x000", "INV/2026/001"}, {"ZOE@example.com", "#12"}, {"cup-9", "INV/2026/001"}, {"#12", "INV/2026/001 #12"}} {
+	for _, search := range [][2]string{{" zoe ", "D #12"}, {"t12 x000", "INV/2026/001"}, {"ZOE@example.com", "#12"}, {"cup-9", "INV/2026/001"},
+		{"Zoë <zoe@example.com>", "#12"}, {"<example@zoe.com>", "D"}, {"mailto:zoe%40example.com?subject=Hi", "#12"}, {"#12", "INV/2026/001 #12"}} {
 		b.fill("q", search[0]+"\r")
 		b.lists(search[1])
 	}
@@ -50,8 +58,50 @@ func TestTheListSearchesAndFilters(t *testing.T) {
 	b.Step("elsewhere", "INV%2F2026%2F001", "confirm", 1).Is(200)
 	b.click("Filter")
 	b.shows("#view", "No order matches")
-	b.open("/#/orders/absent")
-	b.shows("#view", "no order with this ID")
+	for _, id := range []string{"absent", "50%"} {
+		b.open("/#/orders/" + id)
+		b.shows("#view", "no order with this ID")
+	}
+}
+
+func TestEachViewShowsWhatNeedsDoing(t *testing.T) {
+	b := newTab(t)
+	for _, order := range [][3]string{
+		{"UNPAID", "02", ``}, {"PAID", "01", `{"step":"pay","amount":1300}`}, {"OWED", "04", `{"step":"pay","amount":2500},{"step":"fulfill"}`},
+	} {
+		b.Create(order[0], fmt.Sprintf(`{"id":%q,"status":"confirmed","placedAt":"2026-03-%s","currency":"GBP","items":[{"sku":"MUG","quantity":200,"unitPrice":"6.50"}],"steps":[%s]}`, order[0], order[1], order[2])).Is(201)
+	}
+	b.Create("draft", apitest.DraftWith(`"id":"DRAFT","placedAt":"2026-03-03"`)).Is(201)
+	b.open("/")
+	b.lists("OWED DRAFT UNPAID PAID")
+	b.shows("tbody", "1,300.00 -1,200.00 GBP")
+	for _, view := range [][2]string{{"Unpaid", "UNPAID"}, {"To refund", "OWED"}, {"Drafts", "DRAFT"}, {"To ship", "PAID UNPAID"}, {"Turn round", "UNPAID PAID"}} {
+		b.click(view[0])
+		b.lists(view[1])
+	}
+	b.search("owed")
+	b.click("Look in all orders")
+	b.lists("OWED")
+}
+
+func TestTheListFollowsAStepThatSettlesMeanwhile(t *testing.T) {
+	b := newTab(t)
+	for i := range 51 {
+		b.Create(fmt.Sprint(i), apitest.DraftWith(fmt.Sprintf(`"id":"N-%02d"`, i)))
+	}
+	held, release := hold()
+	defer release()
+	b.suffer(held)
+	b.open("/#/?view=drafts")
+	b.click("Next")
+	b.shows("tbody", "N-01")
+	b.click("Next")
+	b.click("N-00")
+	b.click("Confirm")
+	b.click("← All orders")
+	b.lists("N-00")
+	release()
+	b.shows("tbody", "N-25", "N-01") // Its page is empty now.
 }
 
 func TestTheWayBackKeepsTheFilterThePageAndThePlace(t *testing.T) {
@@ -60,9 +110,8 @@ func TestTheWayBackKeepsTheFilterThePageAndThePlace(t *testing.T) {
 		b.Create(fmt.Sprint(i), apitest.DraftWith(fmt.Sprintf(`"id":"N-%02d"`, i)))
 	}
 	b.open("/")
-	b.fill("q", "mug\r")
-	b.await(`document.querySelector('nav a[href*="mug"]')`)
-	b.click("Older")
+	b.search("mug")
+	b.click("Next")
 	for _, goBack := range []func(){func() { b.click("← All orders") }, b.back} {
 		x, y := b.aim("body", "N-12")
 		top := evaluate[float64](b, "scrollY")
@@ -103,7 +152,7 @@ func TestAnExportHasWhatTheFieldsShow(t *testing.T) {
 	for _, rows := range []string{"orders", "lines"} {
 		b.click("Export " + rows)
 		for _, format := range []string{"xlsx", "csv"} {
-			want := shop.Get("/api/orders." + format + "?from=2026-03-01&to=2026-03-31&rows=" + rows).Is(200).Body
+			want := shop.Get("/api/orders." + format + "?from=2026-03-01&to=2026-03-31&sort=newest&rows=" + rows).Is(200).Body
 			if format == "csv" {
 				b.clickIn(`[aria-label="Export `+rows+`"]`, "CSV")
 			}

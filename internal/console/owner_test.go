@@ -132,8 +132,7 @@ func TestBackShowsTheOwnerWhoIsSignedInNow(t *testing.T) {
 
 func TestBackShowsNoSearchOrOrderOfAnotherOwner(t *testing.T) {
 	b, _, _, south := twoShops(t, "/")
-	b.fill("q", "northern\r")
-	b.await(`location.hash.includes("northern")`)
+	b.search("northern")
 	b.click("77")
 	b.click("Edit")
 	b.click("Sign out")
@@ -224,6 +223,58 @@ func TestAMistypedTokenReplacesNothing(t *testing.T) {
 	b.shows("#view", "You are not signed in")
 }
 
+func TestOpenTabsShareSigningInAndOut(t *testing.T) {
+	first, _, _, south := twoShops(t, "/")
+	second := first.anotherTab()
+	second.open("/#/orders/77")
+	second.shows("#view", "Northern customer")
+	second.click("Sign out")
+	first.shows("dialog", "needs a token")
+
+	second.signIn(south, "south · desk")
+	first.shows("#view", "Southern customer")
+	testkit.Equal(t, "the token outlives the tabs", evaluate[bool](first, fmt.Sprintf(`JSON.stringify(localStorage).includes(%q)`, south)), false)
+
+	// A tab that is on another site hears nothing.
+	first.do("leaving", chromedp.Navigate("about:blank"))
+	second.click("Sign out")
+	second.shows("dialog", "needs a token")
+	first.open("/")
+	first.shows("dialog", "needs a token")
+	first.forgot(south)
+}
+
+func TestTheFilterAndALinkAreKeptForTheSameShop(t *testing.T) {
+	b, f, north, _ := twoShops(t, "/#/?view=drafts")
+	b.search("northern")
+	b.fill("customerId", "half typ")
+	b.changeToken(f.add("north", "second", tokens.All), "north · second")
+	b.holds("q", "northern")
+	b.holds("customerId", "half typ")
+
+	b.click("Sign out")
+	b.signIn(north, "north · till")
+	b.reads(".views [aria-current]", "Drafts")
+	b.click("Sign out")
+	b.shows("dialog", "needs a token")
+	b.open("/#/orders/77/edit")
+	b.signIn(north, "north · till")
+	b.reads("h1", "Edit order 77")
+}
+
+func TestATokenIsToldWhyItCannotBeUsed(t *testing.T) {
+	b, f, _, _ := twoShops(t, "/lab")
+	b.control("#scenario-1", "Run")
+	f.revoke("north", "till")
+	b.clickIn("#scenario-1", "Run")
+	b.click("Not now")
+	b.shows("#scenario-1", "no longer accepts your token")
+
+	b.open("/")
+	b.signIn(f.add("north", "monitor", tokens.Metrics), "metrics only")
+	b.shows("#view", "Your token cannot read orders")
+}
+
 func TestReplacingARevokedTokenKeepsTheTypingAndTheDoubt(t *testing.T) {
 	b, f, _, _ := twoShops(t, "/#/orders/77/edit")
 	b.fill("/note", "Ring twice")
@@ -251,13 +302,13 @@ func TestReplacingARevokedTokenKeepsTheTypingAndTheDoubt(t *testing.T) {
 
 func TestOnlyTheStepsOfATokensScopesAreOffered(t *testing.T) {
 	b, f, north, _ := twoShops(t, "/#/orders/77")
-	b.reads("#steps", "Confirm Edit Record payment… Record repayment… Cancel… Erase…")
+	b.offers("Confirm Edit", "Confirm with a date… Record payment… Record repayment… Cancel… Erase…")
 	b.click("Confirm")
-	b.reads("#steps", "Ship… Fulfill… Return… Record payment… Record repayment… Adjust… Amend Cancel… Erase…")
+	b.offers("Ship… Record payment…", "Fulfill… Refund… Record repayment… Adjust… Amend… Cancel… Erase…")
 	b.changeToken(f.add("north", "packer", tokens.Read|tokens.Ship), "packer")
-	b.reads("#steps", "Ship… Fulfill… Return…")
+	b.offers("Ship…", "Fulfill…")
 	b.changeToken(f.add("north", "cashier", tokens.Read|tokens.Pay), "cashier")
-	b.reads("#steps", "Record payment… Record repayment…")
+	b.offers("Record payment…", "Record repayment…")
 
 	b.changeToken(f.add("north", "reader", tokens.Read), "read only")
 	b.shows("#steps", "Your token has no step to take here")
@@ -267,15 +318,15 @@ func TestOnlyTheStepsOfATokensScopesAreOffered(t *testing.T) {
 		b.lacks(`[data-writes], .scenario button, [name="/currency"]`)
 	}
 
-	// Only an order that was once confirmed can have a return.
+	// Only an order that was once confirmed can have a refund.
 	b.As(north).Act(b.As(north).Create("draft", apitest.DraftWith(`"id":"78"`)), "cancel", "").Is(200)
 	b.As(north).Step("cancel", "77", "cancel", 2).Is(200)
 	b.open("/#/orders/78")
 	b.changeToken(north, "till")
-	b.reads("#steps", "Record payment… Record repayment… Amend Reopen… Erase…")
+	b.offers("", "Record payment… Record repayment… Amend… Reopen… Erase…")
 	b.open("/#/orders/77")
 	b.click("I have reviewed revision 3")
-	b.reads("#steps", "Return… Record payment… Record repayment… Amend Reopen… Erase…")
+	b.offers("Refund…", "Record payment… Record repayment… Amend… Reopen… Erase…")
 }
 
 func (b *tab) openCreateInViewer() {

@@ -11,23 +11,27 @@ import (
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"onceward/internal/testkit"
 	"onceward/internal/testkit/apitest"
 	"onceward/internal/tokens"
 )
 
-var screenshots = flag.String("screenshots", "", "a folder in which to save a picture of every page")
+var (
+	screenshots = flag.String("screenshots", "", "a folder in which to save a picture of every page")
+	moreOrders  = flag.String("orders", "", "a file of orders, one JSON body to a line, to show in the pictures too")
+)
 
-const showpiece = `{"id":"SHOP-1042","currency":"EUR","customer":{"id":"C-77","name":"Example Cafe","email":"cafe@example.com"},
+const showpiece = `{"id":"SHOP-1042","currency":"EUR","calculateTax":"added","shippingTaxRate":23,"customer":{"id":"C-77","name":"Example Cafe","email":"cafe@example.com"},
 	"shippingAddress":{"line1":"12 Sample Lane","city":"Cork","country":"IE"},"shipping":"9.00","note":"Ring twice","metadata":{"source":"phone"},
-	"items":[{"sku":"MUG-01","name":"Stoneware mug","quantity":24,"unitPrice":"6.50"},{"sku":"FILTER-V2","name":"Paper filter, unbleached","quantity":400,"unitPrice":"0.035"}]}`
+	"items":[{"sku":"MUG-01","name":"Stoneware mug","quantity":24,"unitPrice":"6.50","taxRate":23},{"sku":"FILTER-V2","name":"Paper filter, unbleached","quantity":400,"unitPrice":"0.035","taxRate":9}]}`
 
 func TestEveryPageFitsItsScreen(t *testing.T) {
 	for _, screen := range []struct {
 		name, scheme  string
 		width, height int64
-	}{{"desktop", "light", 1200, 800}, {"desktop", "dark", 1200, 800}, {"phone", "light", 375, 740}, {"phone", "dark", 375, 740}} {
+	}{{"desktop", "light", 1280, 800}, {"desktop", "dark", 1280, 800}, {"phone", "light", 390, 740}, {"phone", "dark", 390, 740}} {
 		if *screenshots == "" && screen.scheme == "dark" {
 			continue
 		}
@@ -39,6 +43,7 @@ func TestEveryPageFitsItsScreen(t *testing.T) {
 		testkit.Must(t, err)
 		tour(b, file.add("shop", "front-desk", tokens.All), func(page string) {
 			name := fmt.Sprintf("%s-%s-%s.png", page, screen.name, screen.scheme)
+			b.await(`!document.querySelector("[aria-busy]")`)
 			testkit.Equal(t, name+" scrolls sideways", evaluate[bool](b, `document.documentElement.scrollWidth > innerWidth`), false)
 			if *screenshots != "" {
 				b.resize(screen.width, evaluate[int64](b, "Math.min(3000, document.documentElement.scrollHeight)"))
@@ -65,6 +70,13 @@ func tour(b *tab, token string, look func(page string)) {
 	look("empty")
 
 	shop := b.As(token)
+	if *moreOrders != "" {
+		bodies, err := os.ReadFile(*moreOrders)
+		testkit.Must(b.t, err)
+		for i, body := range strings.Split(strings.TrimSpace(string(bodies)), "\n") {
+			shop.Create(fmt.Sprint("more-", i), body).Is(201)
+		}
+	}
 	shop.Step("confirm", shop.NewOrder(), "confirm", 1)
 	shop.Create("other", apitest.DraftWith(`"id":"SHOP-1041","customer":{"name":"Example Books"}`))
 	shop.Create("shop:create:SHOP-1042", showpiece)
@@ -97,35 +109,43 @@ func tour(b *tab, token string, look func(page string)) {
 	b.fill("/carrier", "Example Post", "/trackingNumber", "EX 0042 IE")
 	look("ship")
 	b.click("Record the shipment")
-	b.click("Return…")
-	b.fill("/lines/0/quantity", "2", "/refund", "13", "/reason", "Chipped")
-	look("return")
-	b.click("Record the return")
+	b.click("Refund…")
+	b.fill("/lines/0/quantity", "2", "/refund", "20", "/reason", "Chipped")
+	b.shows("#question", "Tax refunded")
+	look("question")
+	b.fill("/refund", "\b")
+	b.pick("Yes, record")
+	b.shows("#preview", "Afterwards")
+	look("refund")
+	b.click("Record the refund")
 	b.shows("#history", "returned")
 	b.click("Record payment…")
 	b.fill("/amount", "150", "/method", "card", "/reference", "ch_1042")
-	b.shows("#preview", "The customer owes 21.50 EUR")
+	b.shows("#preview", "The customer owes 74.98 EUR")
 	look("pay")
 	b.click("Record the payment")
 	b.shows("#history", "paid")
 	look("order")
+	b.click("More")
+	look("menu")
+	b.typeKeys(kb.Escape)
 	b.clickIn(`[aria-label="Payments"]`, "Reverse…")
 	b.shows("#preview", "Afterwards")
 	look("reverse")
 	b.click("← The order")
 	b.click("Adjust…")
 	b.fill("/lines/1/quantity", "200")
-	b.shows("#preview", "The customer owes 14.50 EUR")
+	b.shows("#preview", "The customer owes 67.35 EUR")
 	look("adjust")
 	b.click("Discard")
-	for _, step := range []string{"Amend", "Fulfill…", "Cancel…", "Erase…"} {
+	for _, step := range []string{"Amend…", "Fulfill…", "Cancel…", "Erase…"} {
 		b.click(step)
 		b.shows("h1", strings.TrimSuffix(step, "…"))
 		look(strings.ToLower(strings.TrimSuffix(step, "…")))
 		b.click("← The order")
 	}
 	b.click("Ledger")
-	b.shows("#entries", "SHOP-1042")
+	b.shows("#entries", "confirmed")
 	look("ledger")
 	b.click("Orders")
 	b.click("New order")

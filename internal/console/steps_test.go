@@ -28,15 +28,16 @@ func TestEachStepSurvivesAConflictAndALostAnswer(t *testing.T) {
 		path, want           string
 		history              string
 	}{
-		{"#steps", "Amend", "Save", []string{"/billingAddress/phone", "021 000"}, "billingAddress/phone", "021 000", "Bill to, Phone (none) 021 000"},
+		{"#steps", "Amend…", "Save", []string{"/billingAddress/phone", "021 000"}, "billingAddress/phone", "021 000", "Bill to, Phone (none) 021 000"},
 		{"#steps", "Ship…", "Record the shipment", []string{"/lines/0/quantity", "1", "/trackingNumber", " TN-2 ", "/reference", "parcel-2"},
 			"shipments/2/trackingNumber", "TN-2", "Shipment 3 (none) TN-2, reference parcel-2 1 × MUG"},
-		{"#steps", "Return…", "Record the return", []string{"/lines/0/quantity", "1", "/refund", "6.5"}, "returns/1/refund", "6.50", "Return 2 (none) refund 6.50 1 × MUG"},
+		{"#steps", "Refund…", "Record the refund", []string{"/lines/0/quantity", "1"}, "returns/1/refund", "6.50", "Return 2 (none) refund 6.50 1 × MUG"},
+		{"#steps", "Return without a refund…", "Record the return", []string{"/lines/0/quantity", "1"}, "returns/1/refund", "", "Return 2 (none) 1 × MUG"},
 		{"#steps", "Fulfill…", "Fulfill this order", nil, "status", "fulfilled", "Status confirmed fulfilled"},
 		{"#steps", "Cancel…", "Cancel this order", []string{"/reason", "Late"}, "cancelReason", "Late", "Cancel reason (none) Late"},
 		{"#steps", "Erase…", "Erase the personal data", nil, "customer", "", "Personal data erased (none)"},
-		{"#steps", "Record payment…", "Record the payment", []string{"/amount", "11.5", "/reference", "ch-2", "/at", "2026-03-01 14:30"},
-			"payments/1/at", "2026-03-01T14:30:00.000000Z", "Balance 11.50 0.00"},
+		{"#steps", "Record payment…", "Record the payment", []string{"/amount", "11.5", "/reference", "ch-2", "/at", lastYear + "-03-01 14:30"},
+			"payments/1/at", lastYear + "-03-01T14:30:00.000000Z", "Balance 11.50 0.00"},
 		{"#steps", "Record repayment…", "Record the repayment", []string{"/amount", "1"}, "paid", "19.00", "Payment 2 (none) -1.00"},
 		{"#steps", "Adjust…", "Record the adjustment", []string{"/lines/0/quantity", "4"}, "total", "26.00", "5 × MUG at 6.50 4 × MUG at 6.50"},
 		{`[aria-label="Shipments"]`, "Correct…", "Save", []string{"/trackingNumber", "TN-9"}, "shipments/0/trackingNumber", "TN-9", "TN-1 1 × MUG TN-9 1 × MUG"},
@@ -119,7 +120,8 @@ func TestAnAdjustmentIsNotSentUntilItsResultIsShown(t *testing.T) {
 	b.sufferReads(previews, badGateway)
 	b.fill("/lines/0/quantity", "1")
 	b.shows("#preview", "could not be worked out")
-	b.lacks("[data-writes]:enabled")
+	b.click("Record the adjustment")
+	b.sentNoMore(0)
 
 	b.sufferReads(previews, nil)
 	b.click("Try again")
@@ -176,4 +178,79 @@ func TestBackLeavesAnOrderAtOnceAfterItsSteps(t *testing.T) {
 	}
 	b.back()
 	b.reads("h1", "Orders")
+}
+
+func TestTabReachesSaveWhileItsPreviewLoads(t *testing.T) {
+	b, _ := onBusyOrder(t, "/payments/1/reverse")
+	held, release := hold()
+	defer release()
+	b.sufferReads(previews, held)
+	b.fill("/at", lastYear+"-03-01\t\t") // Past the button that offers the payment's date.
+	b.await(`document.activeElement.innerText === "Reverse this payment" && document.querySelector("#preview").ariaBusy`)
+	b.typeKeys("\r")
+	b.sentNoMore(0)
+	release()
+	b.await(`!document.querySelector("[aria-busy]")`)
+	b.await(`document.activeElement.innerText === "Reverse this payment"`)
+}
+
+func TestAnOrderHasOneMainButtonForWhatItsStateCallsFor(t *testing.T) {
+	b := onOrder(t, "")
+	order := b.Get("/api/orders/A")
+	for _, c := range []struct{ step, members, main string }{
+		{"confirm", "", "Ship…"}, {"fulfill", "", "Record payment…"}, {"pay", `"amount":20`, "Record repayment…"}, {"repay", `"amount":7`, ""},
+	} {
+		order = b.Act(order, c.step, c.members).Is(200)
+		b.reload()
+		b.click("I have reviewed revision " + order.At("order/revision"))
+		b.control("#steps", "More")
+		testkit.Equal(t, "the main button after "+c.step, evaluate[string](b, `[...document.querySelectorAll("#view .primary")].map(e => e.innerText).join()`), c.main)
+	}
+}
+
+func TestEachLineShowsWhatIsLeftToShip(t *testing.T) {
+	b, _ := onBusyOrder(t, "")
+	b.reads(`[aria-label="Items"] [data-label="To ship"]`, "3")
+}
+
+func TestConfirmAndReverseCanBeDated(t *testing.T) {
+	b := onOrder(t, "")
+	b.click("Confirm with a date…")
+	b.fill("/at", lastYear+"-03-01")
+	b.click("Confirm this order")
+	b.shows("#state", "confirmed")
+	paidAt := lastYear + "-03-02T09:15:42.000000Z"
+	b.Act(b.Get("/api/orders/A"), "pay", `"amount":1,"at":"`+paidAt+`"`).Is(200)
+
+	b.open("/#/orders/A/payments/1/reverse")
+	b.click("I have reviewed revision 3")
+	b.await(`(e => e && (e.focus(), true))([...document.querySelectorAll("button:enabled")].find(e => e.innerText.startsWith("Use its date, Mar 2")))`)
+	b.typeKeys("\r")
+	b.click("Reverse this payment")
+	b.shows("#state", "revision 4")
+	b.Get("/api/ledger").Has("entries/0/at", lastYear+"-03-01T10:00:00.000000Z").Has("entries/2/at", paidAt)
+}
+
+func TestConfirmTellsOfAnEditThatIsNotSaved(t *testing.T) {
+	b := onOrder(t, "/edit")
+	b.fill("/note", "Ring twice")
+	b.click("← The order")
+	b.click("Confirm")
+	b.shows("#view", "You have an edit that is not saved", "Note (none) Ring twice")
+	b.sentNoMore(0)
+	b.click("Go to the edit")
+	b.click("Save")
+	b.shows("#state", "draft revision 2")
+	b.click("Confirm")
+	b.shows("#state", "confirmed")
+}
+
+func TestATableThatIsCutOffSaysSo(t *testing.T) {
+	b := newTab(t)
+	b.resize(390, 740)
+	b.Create("setup", longOrder(20, "")).Is(201)
+	b.open("/#/orders/A")
+	const box = `document.querySelector('[aria-label="Items"]')`
+	b.await(`getComputedStyle(` + box + `, "::after").content.includes("More below")`)
+	b.await(`(` + box + `.scrollTop = 1e6, getComputedStyle(` + box + `, "::after").content === "none")`)
 }

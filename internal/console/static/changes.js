@@ -4,7 +4,7 @@
 /** @import { Row, Texts, Values } from "./values.js" */
 import { timeText } from "./dates.js";
 import { pairRows } from "./diff.js";
-import { fullLabel } from "./labels.js";
+import { fullLabel, shownText } from "./labels.js";
 import { filled, metadataOf, same, valuesOf } from "./values.js";
 
 /** @typedef {[what: string, was: string, now: string]} Change */
@@ -17,9 +17,14 @@ import { filled, metadataOf, same, valuesOf } from "./values.js";
 export function valueChanges(before, after) {
   return [
     ...lineChanges(filled(before.items), filled(after.items)),
-    ...textChanges(before.fields, after.fields, fullLabel),
+    ...textChanges(shownFields(before), shownFields(after), fullLabel),
     ...textChanges(metadataOf(before.metadata), metadataOf(after.metadata), (name) => `Metadata, ${name}`),
   ];
+}
+
+/** @param {Values} values */
+function shownFields({ fields }) {
+  return Object.fromEntries(Object.entries(fields).map(([pointer, text]) => [pointer, shownText(pointer, text)]));
 }
 
 /**
@@ -87,7 +92,7 @@ export function inUnits(quantity, { unit }) {
 }
 
 /** @param {Texts} cells */
-function describeItem(cells) {
+export function describeItem(cells) {
   const { quantity, unitPrice, taxRate, tax, includedTax, discount } = cells;
   return joined([
     `${inUnits(quantity, cells)} × ${productOf(cells)} at ${unitPrice}`,
@@ -111,9 +116,17 @@ export function describeLines(order, lines = []) {
  */
 export function describeMovement(order, { shipment, return: goodsBack, payment }) {
   /** @type {Partial<Shipment & Return & Payment>} */
-  const { number, amount, method, carrier, trackingNumber, refund, taxRate, reason, reference, lines } = shipment ?? goodsBack ?? payment ?? {};
-  const details = joined([amount, method, carrier, trackingNumber, refund && `refund ${refund}`, taxRate && `rate ${taxRate}%`, reason, reference && `reference ${reference}`]);
+  const { number, amount, method, carrier, trackingNumber, refund, reason, reference, lines } = shipment ?? goodsBack ?? payment ?? {};
+  const details = joined([amount, method, carrier, trackingNumber, refund && `refund ${refund}`, goodsBack && purposeOf(goodsBack), reason, reference && `reference ${reference}`]);
   return [`${shipment ? "Shipment" : goodsBack ? "Return" : "Payment"} ${number}`, joined([details, describeLines(order, lines)], "\n")];
+}
+
+/**
+ * Says what a refund was for, beyond its lines.
+ * @param {Return} goodsBack
+ */
+export function purposeOf({ for: purpose, taxRate }) {
+  return purpose ? { shipping: "shipping", order: "goodwill" }[purpose] : taxRate && `at ${taxRate}%`;
 }
 
 /** @param {(string | undefined)[]} parts */

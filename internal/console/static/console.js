@@ -1,5 +1,5 @@
 import { zone } from "./dates.js";
-import { byId, replace } from "./dom.js";
+import { byId, callout, el, replace } from "./dom.js";
 import { createForm } from "./editor.js";
 import { forgetWhatWasErased, readOrder } from "./erasure.js";
 import { formView } from "./form.js";
@@ -9,7 +9,7 @@ import { showDoubt } from "./notice.js";
 import { orderView } from "./order.js";
 import { guardPresses } from "./press.js";
 import { draw, parseOrderRoute, startRouter } from "./router.js";
-import { caller, restart } from "./session.js";
+import { caller, hasScope, restart } from "./session.js";
 import { signedOutView, startSession } from "./signin.js";
 import { formFor } from "./steps.js";
 
@@ -28,6 +28,7 @@ startRouter(async (route) => {
   byId("ledger-link").ariaCurrent = isLedger ? "page" : null;
 
   if (!caller) return signedOutView();
+  if (!hasScope("read")) return callout("plain", "Your token cannot read orders", el("p", {}, "It is for the server's metrics. Press Change token, and enter another."));
   if (isLedger) return ledgerView(new URLSearchParams(query));
   if (route === "#/new") return formView(route, createForm, undefined);
   const { id, step = "" } = parseOrderRoute(route);

@@ -4,8 +4,10 @@
 /** @import { Form } from "./form.js" */
 /** @import { Order } from "./types.js" */
 import { describeMovement } from "./changes.js";
-import { card, el, scrolling } from "./dom.js";
+import { timeText, toField } from "./dates.js";
+import { button, card, el, scrolling } from "./dom.js";
 import { typedChanges } from "./editor.js";
+import { askAboutTrackingNumber } from "./facts.js";
 import { moneyAfter } from "./parts.js";
 import { blankFields, changed, fieldMembers, onlyFields, unlessEmpty } from "./values.js";
 
@@ -56,12 +58,21 @@ export function reverseForm(kind, number) {
   return {
     step: `${kind}s/${number}/reverse`, link: "Reverse…", verb: `Reverse ${kind} ${number} of`, scope: kind === "payment" ? "pay" : "ship",
     buttonLabel: `Reverse this ${kind}`, waitsForPreview: true,
+    alsoNeeds: (order) => "refund" in (movementOf(order, kind, number) ?? {}) ? ["write", "pay"] : [],
     isAllowed: (order) => movementOf(order, kind, number) !== undefined,
     initial: () => onlyFields(blankFields("/reason", "/at")),
-    sections: (fields, order) => [movementCard(order, kind, number), card("Why", fields.field("/reason"), fields.grid("/at"))],
+    sections(fields, order) {
+      const at = movementOf(order, kind, number)?.at;
+      return [movementCard(order, kind, number), card("Why and when", fields.field("/reason"), el("div", { class: "actions bottom" },
+        fields.field("/at"), at && button(`Use its date, ${timeText(at)}`, () => fields.fill({ "/at": toField(new Date(at)) }))))];
+    },
     summary: () => [el("p", {}, `The ${kind} is marked as a mistake, and stays in view under Reversals. ${effects[kind]}`)],
     preview: moneyAfter,
-    members: ({ values }) => fieldMembers(values.fields),
+    members({ values }, order) {
+      const at = movementOf(order, kind, number)?.at;
+      // The field has no seconds, and without them the reversal would come before what it reverses.
+      return { ...fieldMembers(values.fields), ...at && values.fields["/at"] === toField(new Date(at)) && { at } };
+    },
   };
 }
 
@@ -78,6 +89,7 @@ export function trackingForm(number) {
       return onlyFields({ "/carrier": carrier, "/trackingNumber": trackingNumber });
     },
     sections: (fields, order) => [movementCard(order, "shipment", number), card("Parcel", fields.grid("/carrier", "/trackingNumber"))],
+    ask: askAboutTrackingNumber,
     summary: (work) => [typedChanges(work)],
     members: ({ base, values }) => unlessEmpty(changed(fieldMembers(base.fields), fieldMembers(values.fields))),
   };

@@ -32,12 +32,14 @@ export function toField(date) {
 }
 
 /**
- * Reads "2026-03-01 14:30", or a day alone, which stands for its start. It returns undefined for anything else.
+ * Reads "2026-03-01 14:30", or a day alone. It returns undefined for anything else.
  * @param {string} text
  */
 export function fromField(text) {
-  const [, date, clock = "00:00"] = /^(\d{4}-\d\d-\d\d)(?:[ T]+(\d\d?:\d\d))?$/.exec(text.trim()) ?? [];
-  const instant = new Date(`${date}T${clock.padStart(5, "0")}`);
+  const [, date, clock] = /^(\d{4}-\d\d-\d\d)(?:[ T]+(\d\d?:\d\d))?$/.exec(text.trim()) ?? [];
+  const instant = new Date(`${date}T${(clock ?? "12:00").padStart(5, "0")}`);
   // Date would take 30 February for a day in March.
-  return date && toField(instant).startsWith(date) ? instant.toISOString() : undefined;
+  if (!date || !toField(instant).startsWith(date)) return undefined;
+  // The server gives a day alone a time that is the same day for an accountant anywhere.
+  return clock ? instant.toISOString() : date;
 }

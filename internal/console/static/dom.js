@@ -1,3 +1,5 @@
+import { grouped } from "./money.js";
+
 /** @typedef {Node | string | false | undefined} Child */
 
 /**
@@ -38,7 +40,7 @@ export function button(label, onPress, attributes = {}) {
 
 /**
  * Each cell carries its heading, to show beside it on a narrow screen.
- * @param {string[]} headings One that starts with # is over numbers.
+ * @param {string[]} headings One that starts with # is over numbers, whose digits are then grouped.
  * @param {Child[][]} rows
  */
 export function table(headings, rows) {
@@ -46,7 +48,8 @@ export function table(headings, rows) {
   return el("table", { class: "table" },
     el("thead", {}, el("tr", {}, ...columns.map(({ label, align }) => el("th", { scope: "col", class: align }, label)))),
     el("tbody", {}, ...rows.map((row) =>
-      el("tr", {}, ...row.map((cell, i) => el("td", { class: columns[i].align, "data-label": columns[i].label }, cell))))));
+      el("tr", {}, ...row.map((cell, i) =>
+        el("td", { class: columns[i].align, "data-label": columns[i].label }, columns[i].align && typeof cell === "string" ? grouped(cell) : cell))))));
 }
 
 /**
@@ -61,12 +64,20 @@ export function sparseTable(rows, columns) {
 }
 
 /**
- * Keeps long content within a box that the keyboard can scroll.
+ * Keeps long content within a box that the keyboard can scroll. A phone shows no scroll bar, so the box says where there is more.
  * @param {string} label
  * @param {Child} content
  */
 export function scrolling(label, content) {
-  return el("div", { class: "scroll", role: "region", "aria-label": label, tabindex: "0" }, content);
+  const box = el("div", { class: "scroll", role: "region", "aria-label": label, tabindex: "0" }, content);
+  const sayWhereIsMore = () => {
+    const [below, beside] = [box.scrollHeight - box.clientHeight - box.scrollTop, box.scrollWidth - box.clientWidth - box.scrollLeft];
+    box.dataset.more = below > 2 ? "More below ↓" : beside > 2 ? "More to the right →" : "";
+  };
+  box.addEventListener("scroll", sayWhereIsMore);
+  const sizes = new ResizeObserver(sayWhereIsMore);
+  for (const element of [box, ...box.children]) sizes.observe(element);
+  return box;
 }
 
 /**
@@ -83,7 +94,7 @@ export function facts(pairs, className = "facts") {
  * @param {Child[]} children
  */
 export function card(title, ...children) {
-  return el("section", { class: "card" }, el("h2", {}, title), ...children);
+  return el("section", { class: "card" }, el("h2", { tabindex: "-1" }, title), ...children);
 }
 
 /**

@@ -1,19 +1,21 @@
-// The forms that write an order's contents: create, edit and amend.
+// The forms that write a draft: create and edit.
 
 /** @import { Fields } from "./fields.js" */
 /** @import { Form } from "./form.js" */
 /** @import { Order } from "./types.js" */
-/** @import { Row, Texts } from "./values.js" */
+/** @import { Members, Values } from "./values.js" */
 /** @import { Work } from "./work.js" */
 import { valueChanges } from "./changes.js";
 import { toField } from "./dates.js";
+import { lineDiscount, orderDiscount } from "./discounts.js";
 import { card, el } from "./dom.js";
 import { newKey } from "./js/intention.js";
-import { groupLabels, shares } from "./labels.js";
-import { isZero } from "./money.js";
+import { groupLabels, ownPart, sharedAmounts } from "./labels.js";
+import { decimalsIn, sum } from "./money.js";
 import { totalsList } from "./parts.js";
 import { changesTable } from "./review.js";
-import { blankCells, changed, fieldMembers, filled, metadataOf, orderMembers, pick, rowsOf, same, unlessEmpty, valuesOf } from "./values.js";
+import { askAboutOutdatedAmounts, askHowRatesApply, isCalculated, itemColumns, noteBasis, ownAmount, taxChoice, taxChoiceOf, typedRates } from "./tax.js";
+import { blankCells, changed, fieldMembers, filled, itemMembers, metadataOf, rowsOf, unlessEmpty, valuesOf } from "./values.js";
 
 /** @type {Form<undefined>} */
 export const createForm = {
@@ -22,14 +24,15 @@ export const createForm = {
   initial() {
     // With an ID of its own, what is typed here can never become two orders.
     const id = `${toField(new Date()).slice(0, 10).replaceAll("-", "")}-${newKey().slice(0, 8)}`;
-    return { fields: { "/id": id, ...valuesOf({}).fields }, items: rowsOf([blankCells("items")]), metadata: [] };
+    return { fields: { "/id": id, ...draftValues(undefined).fields }, items: rowsOf([blankCells("items")]), metadata: [] };
   },
-  sections: (fields) => contentSections(fields, "/id", "/currency", "/placedAt"),
+  sections: (fields) => contentSections(fields, undefined, "/id", "/currency", "/placedAt"),
+  ask: askHowRatesApply,
   summary: () => [],
   preview: (after) => [totalsList(after)],
   members({ base, values }) {
-    const members = orderMembers(values);
-    return { ...members, id: members.id || base.fields["/id"] };
+    const { id, calculateTax, ...members } = draftMembers(values);
+    return { ...members, id: id || base.fields["/id"], ...typedRates(values).length > 0 && { calculateTax } };
   },
 };
 
@@ -37,60 +40,77 @@ export const createForm = {
 export const editForm = {
   step: "edit", link: "Edit", verb: "Edit", scope: "write", buttonLabel: "Save", hasItems: true,
   isAllowed: (order) => order.status === "draft",
-  initial(order) {
-    const values = valuesOf(order);
-    // An amount that the lines share is left empty and not sent, so that the server has it follow them.
-    for (const name of shares.filter((name) => isShared(values.items, name))) values.fields[`/${name}`] = "";
-    return values;
-  },
-  sections: (fields) => contentSections(fields, "/currency", "/placedAt"),
-  check: staleAmounts,
+  initial: draftValues,
+  sections: (fields, order) => contentSections(fields, order, "/currency", "/placedAt"),
+  onType: noteBasis,
+  ask: (work, order) => askHowRatesApply(work) ?? askAboutOutdatedAmounts(work, order),
   summary: (work) => [typedChanges(work)],
   preview: (after) => [totalsList(after)],
-  members: ({ base, values }) => unlessEmpty(changed(orderMembers(base), orderMembers(values))),
-};
-
-/** @type {Form} */
-export const amendForm = {
-  step: "amend", link: "Amend", verb: "Amend", scope: "write", buttonLabel: "Save",
-  isAllowed: () => true,
-  initial(order) {
-    const { fields, metadata } = valuesOf(order);
-    const members = ["customer", "billingAddress", "note", ...isOpen(order) ? ["shippingAddress"] : []];
-    return { fields: pick(fields, (pointer) => members.includes(pointer.split("/")[1])), items: [], metadata };
-  },
-  sections: detailSections,
-  summary: (work) => [typedChanges(work)],
   members({ base, values }) {
-    const members = changed(fieldMembers(base.fields), fieldMembers(values.fields));
-    // The server merges metadata by name, and removes a name whose value is empty.
-    const before = metadataOf(base.metadata);
-    const removed = Object.fromEntries(Object.keys(before).map((name) => [name, ""]));
-    const metadata = changed(before, { ...removed, ...metadataOf(values.metadata) });
-    return unlessEmpty({ ...members, ...unlessEmpty(metadata) && { metadata } });
+    const typed = draftMembers(values);
+    const members = changed(draftMembers(base), typed);
+    // With new lines, the server would let their amounts replace one that is not sent.
+    for (const name of sharedAmounts.filter((name) => members.items && typed[name])) members[name] = typed[name];
+    return unlessEmpty(members);
   },
 };
 
-/** @param {Order} order */
-export function isOpen({ status }) {
-  return status === "draft" || status === "confirmed";
+/**
+ * Leaves out the tax that the server works out, and the lines' parts of the order's amounts.
+ * @param {Order | undefined} order
+ * @returns {Values}
+ */
+function draftValues(order) {
+  const values = valuesOf(order ?? {});
+  values.fields["/calculateTax"] = order ? taxChoiceOf(order) : "";
+  for (const name of sharedAmounts) {
+    const isTyped = order && (name === "discount" || !order.calculateTax);
+    delete values.fields[`/${name}`];
+    values.fields[ownPart[name]] = isTyped ? ownAmount(order, name) : "";
+    for (const { cells } of isTyped ? [] : values.items) cells[name] = "";
+  }
+  return values;
+}
+
+/**
+ * An amount of the order is empty if it is only the sum of its lines'.
+ * @param {Values} values
+ * @returns {Members}
+ */
+function draftMembers({ fields, items, metadata }) {
+  const { ownTax, ownIncludedTax, ownDiscount, calculateTax, ...members } = fieldMembers(fields);
+  const [decimals, calculates] = [decimalsIn(fields["/currency"]), isCalculated(fields["/calculateTax"])];
+  const lines = filled(items).map(({ cells }) => ({ quantity: cells.quantity, unitPrice: cells.unitPrice, discount: cells.discount }));
+  /** @type {(own: Members[string], name: string) => string} */
+  const taxWith = (own, name) => own && !calculates ? sum([String(own), ...items.map(({ cells }) => cells[name])]) : "";
+  return {
+    ...members,
+    items: itemMembers(items).map((item, i) => ({ ...item, discount: lineDiscount(lines[i], decimals), ...calculates && { tax: "", includedTax: "" } })),
+    metadata: metadataOf(metadata),
+    calculateTax: calculates ? calculateTax : "",
+    tax: taxWith(ownTax, "tax"),
+    includedTax: taxWith(ownIncludedTax, "includedTax"),
+    discount: ownDiscount && orderDiscount(String(ownDiscount), lines, decimals),
+  };
 }
 
 /**
  * @param {Fields} fields
+ * @param {Order | undefined} order
  * @param {string[]} firstFields
  */
-function contentSections(fields, ...firstFields) {
+function contentSections(fields, order, ...firstFields) {
+  const typedTax = fields.text("/calculateTax") === "typed" ? [ownPart.tax, ownPart.includedTax] : [];
   return [
     card("Order", fields.grid(...firstFields)),
-    card("Items", fields.editableRows("items")),
-    card("Charges", fields.grid("/shipping", "/shippingTaxRate", "/tax", "/includedTax", "/discount")),
+    card("Items", fields.editableRows("items", itemColumns(fields))),
+    card("Charges", fields.grid("/shipping", "/shippingTaxRate", ownPart.discount, ...typedTax), taxChoice(fields, order)),
     ...detailSections(fields),
   ];
 }
 
 /** @param {Fields} fields */
-function detailSections(fields) {
+export function detailSections(fields) {
   return [
     ...Object.entries(groupLabels).map(([member, title]) => fields.has(`/${member}/name`) && card(title, fields.group(member))),
     card("Note and metadata", fields.field("/note"), fields.editableRows("metadata")),
@@ -100,38 +120,4 @@ function detailSections(fields) {
 /** @param {Work} work */
 export function typedChanges({ base, values }) {
   return changesTable(valueChanges(base, values), "Now", "After saving") || el("p", { class: "muted" }, "You have changed nothing yet.");
-}
-
-/**
- * @param {Row[]} items
- * @param {string} name
- */
-function isShared(items, name) {
-  return items.some(({ cells }) => cells[name].trim() !== "");
-}
-
-/**
- * Asks for each tax or discount that was worked out for other quantities or prices. An edit would keep it as it is.
- * @param {Work} work
- */
-function staleAmounts({ base, values, typedIn }) {
-  /** @type {Texts} */
-  const faults = {};
-  /** @type {(name: string, was: string, now: string, cause: string) => void} */
-  const askIfUntouched = (name, was, now, cause) => {
-    if (now === was && !isZero(now) && !typedIn.includes(name)) faults[name] = `${cause} Type the new amount, or type ${now} again if it stays.`;
-  };
-  /** @param {Row} row */
-  const basis = ({ cells }) => [cells.quantity.trim(), cells.unitPrice.trim()];
-
-  const items = filled(values.items);
-  for (const row of items.filter((row) => base.items[row.key] && !same(basis(row), basis(base.items[row.key])))) {
-    for (const name of shares) askIfUntouched(`/items/${row.key}/${name}`, base.items[row.key].cells[name], row.cells[name], "The line's quantity or price has changed.");
-  }
-  if (!same(items.map(basis), base.items.map(basis))) {
-    for (const name of shares.filter((name) => !isShared(items, name))) {
-      askIfUntouched(`/${name}`, base.fields[`/${name}`], values.fields[`/${name}`], "The lines have changed.");
-    }
-  }
-  return faults;
 }

@@ -5,11 +5,11 @@
 import { call } from "./api.js";
 import { day } from "./dates.js";
 import { badge, callout, card, el, replace, scrolling, table } from "./dom.js";
-import { isOpen } from "./editor.js";
 import { isZero } from "./money.js";
 import { balanceInWords, customerOf } from "./parts.js";
+import { isOpen } from "./progress.js";
 import { orderRoute } from "./router.js";
-import { onlyFields } from "./values.js";
+import { blankFields, onlyFields } from "./values.js";
 import { messageOf } from "./wording.js";
 
 const maxListed = 200;
@@ -18,17 +18,21 @@ const maxListed = 200;
 export const eraseForm = {
   step: "erase", link: "Erase…", verb: "Erase", scope: "erase", buttonLabel: "Erase the personal data", isFinal: true,
   isAllowed: () => true,
-  initial: () => onlyFields({}),
-  sections: (_, order) => [
+  initial: () => onlyFields(blankFields("/keepBillingAddress")),
+  sections: (fields, order) => [
     isOpen(order) && callout("doubt", "This order is still open", el("p", {}, "Once it is erased, it will not say who it is for or where to ship it.")),
     !isZero(order.balance) && callout("doubt", "This order is not settled", el("p", {}, balanceInWords(order))),
     el("div", { class: "halves" },
-      card("What goes", bullets("The customer", "Both addresses, but for their countries", "The note and the metadata", "Reasons for cancelling, returning and reversing", "Tracking numbers")),
-      card("What stays", bullets("The order's ID, status and dates", "Its lines and amounts", "What was shipped, returned and paid, with the references", "Who took each step, and when"))),
+      card("What goes", bullets("The customer", "Both addresses, but for their countries", "The note and the metadata", "Reasons for cancelling, returning and reversing", "Tracking numbers, and the references of shipments")),
+      card("What stays", bullets("The order's ID, status and dates", "Its lines and amounts", "What was shipped, returned and paid, with the references of returns and payments", "Who took each step, and when"))),
+    Object.keys(order.billingAddress ?? {}).some((name) => name !== "country") && card("Invoice", fields.tick("/keepBillingAddress")),
     otherOrdersCard(order),
   ],
-  summary: () => [el("p", {}, "It goes from this order and from all its earlier revisions. The customer's other orders, older backups and copies in other systems are not touched.")],
-  members: () => ({}),
+  summary: ({ values }) => [
+    el("p", {}, "It goes from this order and from all its earlier revisions. The customer's other orders, older backups and copies in other systems are not touched."),
+    values.fields["/keepBillingAddress"] && el("p", {}, el("strong", {}, "The billing address stays, until the order is erased again.")),
+  ],
+  members: ({ values }) => values.fields["/keepBillingAddress"] ? { keep: ["billingAddress"] } : {},
 };
 
 /** @param {string[]} texts */

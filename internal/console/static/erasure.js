@@ -5,7 +5,8 @@
 import { call } from "./api.js";
 import { intentionSlot, pending } from "./intention.js";
 import { specOf } from "./labels.js";
-import { forgetListPlace, parseOrderRoute } from "./router.js";
+import { parseOrderRoute } from "./router.js";
+import { forgetSearches } from "./search.js";
 import { clientFor, token } from "./session.js";
 import { Slot } from "./storage.js";
 import { routesWithWork, workSlot } from "./work.js";
@@ -20,9 +21,12 @@ export async function readOrder(id) {
   return order;
 }
 
-/** Checks every order that the tab holds typing for. One that cannot be read is checked when it is next opened. */
-export async function forgetWhatWasErased() {
-  const ids = new Set([pending()?.orderId, ...routesWithWork().map((route) => parseOrderRoute(route).id)]);
+/**
+ * Checks every order that the tab holds typing for. One that cannot be read is checked when it is next opened.
+ * @param {string} [settledId] An order on which a step has just settled.
+ */
+export async function forgetWhatWasErased(settledId) {
+  const ids = new Set([pending()?.orderId, settledId, ...routesWithWork().map((route) => parseOrderRoute(route).id)]);
   await Promise.allSettled([...ids].map(async (id) => id && forgetIfErased(await clientFor(token).get(id))));
 }
 
@@ -33,7 +37,7 @@ function forgetIfErased({ id, erasedAt }) {
   for (const route of routesWithWork().filter((route) => parseOrderRoute(route).id === id || route === intention?.route)) {
     const work = workSlot(route).get();
     if (work && work.erasedAt !== erasedAt) {
-      workSlot(route).set({ ...work, erasedAt, base: withoutPeople(work.base), values: withoutPeople(work.values), faults: {} });
+      workSlot(route).set({ ...work, erasedAt, base: withoutPeople(work.base), values: withoutPeople(work.values), accepted: {}, faults: {} });
     }
   }
 
@@ -45,7 +49,7 @@ function forgetIfErased({ id, erasedAt }) {
 
   /** @type {Slot<string>} */
   const known = new Slot("erased", id);
-  if (known.get() !== erasedAt) forgetListPlace(); // The last search may have been for the customer.
+  if (known.get() !== erasedAt) forgetSearches(); // Any of them may have been for the customer.
   known.set(erasedAt);
 }
 
@@ -56,6 +60,6 @@ function forgetIfErased({ id, erasedAt }) {
  */
 function withoutPeople({ fields, items }) {
   /** @param {string} pointer */
-  const isKept = (pointer) => pointer === "/currency" || ["amount", "quantity", "rate", "time"].includes(specOf(pointer)?.kind ?? "");
+  const isKept = (pointer) => pointer === "/currency" || ["amount", "discount", "quantity", "rate", "time", "choice"].includes(specOf(pointer)?.kind ?? "");
   return { fields: Object.fromEntries(Object.entries(fields).map(([pointer, text]) => [pointer, isKept(pointer) ? text : ""])), items, metadata: [] };
 }

@@ -1,4 +1,5 @@
 /** @import { Child } from "./dom.js" */
+/** @import { Kind } from "./labels.js" */
 /** @import { Texts } from "./values.js" */
 /** @import { Work } from "./work.js" */
 import { button, el, replace } from "./dom.js";
@@ -7,6 +8,9 @@ import { namesUnder, specOf } from "./labels.js";
 import { blankCells } from "./values.js";
 
 const rowsPerPage = 25;
+
+/** @type {Partial<Record<Kind, string>>} What a phone shows. A discount gets the whole keyboard, since the one for decimals has no %. */
+const keyboards = { amount: "decimal", rate: "decimal", quantity: "numeric", phone: "tel", email: "email" };
 
 /** Makes a form's inputs, which write what is typed into its work. */
 export class Fields {
@@ -18,7 +22,7 @@ export class Fields {
 
   /**
    * @param {Work} work
-   * @param {() => void} onChange
+   * @param {(name?: string) => void} onChange Is told the field, if one was typed in.
    */
   constructor(work, onChange) {
     this.#work = work;
@@ -28,6 +32,11 @@ export class Fields {
   /** @param {string} pointer */
   has(pointer) {
     return pointer in this.#work.values.fields;
+  }
+
+  /** @param {string} pointer */
+  text(pointer) {
+    return this.#work.values.fields[pointer];
   }
 
   /** @param {string[]} pointers */
@@ -51,12 +60,46 @@ export class Fields {
   }
 
   /**
-   * Types for the person.
+   * Radio buttons.
+   * @param {string} pointer
+   * @param {string[]} [offered] Those of its values that can be chosen here.
+   */
+  choice(pointer, offered) {
+    const { label, options = {} } = specOf(pointer) ?? {};
+    return el("fieldset", { class: "choice" }, el("legend", {}, label),
+      ...(offered ?? Object.keys(options)).map((value) => this.#box("radio", pointer, value, options[value])),
+      ...this.#faults((name) => name === pointer));
+  }
+
+  /** @param {string} pointer */
+  tick(pointer) {
+    return el("div", { class: "choice" }, this.#box("checkbox", pointer, "yes", specOf(pointer)?.label));
+  }
+
+  /**
+   * @param {"radio" | "checkbox"} type
+   * @param {string} name
+   * @param {string} value
+   * @param {Child} label
+   */
+  #box(type, name, value, label) {
+    const { fields } = this.#work.values;
+    const input = el("input", { type, id: `field${name}:${value}`, name, value, checked: fields[name] === value, autocomplete: "off" });
+    input.addEventListener("change", () => {
+      fields[name] = input.checked ? value : "";
+      this.#clearFault(name);
+      this.#changed(name);
+    });
+    return el("label", {}, input, label);
+  }
+
+  /**
+   * Types for the person, who is then asked nothing about it.
    * @param {Texts} texts By field.
    */
   fill(texts) {
     for (const [name, text] of Object.entries(texts)) {
-      this.#work.values.fields[name] = text;
+      this.#work.values.fields[name] = this.#work.accepted[name] = text;
       const input = inputNamed(name);
       if (input) input.value = text;
       this.#clearFault(name);
@@ -87,11 +130,12 @@ export class Fields {
   /**
    * Rows that can be added and removed.
    * @param {"items" | "metadata"} member
+   * @param {string[]} [columns]
+   * @param {Texts} [preset] What a new row begins with.
    */
-  editableRows(member) {
+  editableRows(member, columns = namesUnder(`/${member}/*`), preset = {}) {
     const rows = this.#work.values[member];
     const noun = rowNoun(member, this.#work.values).toLowerCase();
-    const columns = namesUnder(`/${member}/*`);
     /** @param {number} index */
     const show = (index) => {
       this.#changed();
@@ -100,7 +144,7 @@ export class Fields {
     };
     const add = () => {
       const key = Math.max(this.#work.base[member].length, ...rows.map((row) => row.key + 1));
-      show(rows.push({ key, cells: blankCells(member) }) - 1);
+      show(rows.push({ key, cells: { ...blankCells(member), ...preset } }) - 1);
     };
     /** @param {number} index */
     const remove = (index) => {
@@ -154,21 +198,19 @@ export class Fields {
    */
   #input(name, holder, property, hint = specOf(name)?.hint) {
     const { label, kind } = specOf(name) ?? {};
-    const { faults, typedIn } = this.#work;
+    const { faults } = this.#work;
     // An <input> would drop a line break from text that has one.
     const input = el(kind === "long" || /[\r\n]/.test(holder[property]) ? "textarea" : "input", {
-      id: `field${name}`, name, placeholder: hint, autocomplete: "off",
-      inputmode: kind === "amount" || kind === "rate" ? "decimal" : kind === "quantity" && "numeric",
+      id: `field${name}`, name, placeholder: hint, autocomplete: "off", inputmode: kind && keyboards[kind],
       "aria-invalid": faults[name] && "true", "aria-describedby": faults[name] && `fault${name}`,
     });
     input.value = holder[property];
     input.addEventListener("input", () => {
       holder[property] = input.value;
-      if (!typedIn.includes(name)) typedIn.push(name);
       this.#clearFault(name);
-      this.#changed();
+      this.#changed(name);
     });
-    return el("div", { class: "field" }, el("label", { for: input.id }, label), input);
+    return el("div", { class: "field", "data-kind": kind }, el("label", { for: input.id }, label), input);
   }
 
   /** @param {(name: string) => boolean} isWanted */
@@ -183,12 +225,15 @@ export class Fields {
     document.getElementById(`fault${name}`)?.remove();
   }
 
-  /** A fault that belongs to no field may be mended by any change. */
-  #changed() {
+  /**
+   * A fault that belongs to no field may be mended by any change.
+   * @param {string} [typedIn]
+   */
+  #changed(typedIn) {
     for (const name of Object.keys(this.#work.faults)) {
       if (!specOf(name)) delete this.#work.faults[name];
     }
-    this.#onChange();
+    this.#onChange(typedIn);
   }
 }
 

@@ -49,7 +49,12 @@ export async function send(purpose, write) {
   };
   const key = `console:${newKey()}`;
   const outcome = await attempt((shop, onReplay) => sendWrite(shop, write, { key, beforeSend, onReplay }));
-  return outcome.kind === "replayed" && write.members.reference ? checkHistory({ orderId: purpose.orderId, key }, { kind: "duplicate" }) : outcome;
+  return outcome.kind === "replayed" && hasReference(write.members) ? checkHistory({ orderId: purpose.orderId, key }, { kind: "duplicate" }) : outcome;
+}
+
+/** @param {{reference?: unknown, steps?: unknown}} members */
+function hasReference({ reference, steps }) {
+  return Boolean(reference) || Array.isArray(steps) && steps.some(hasReference);
 }
 
 /**
@@ -99,7 +104,7 @@ async function settle(intention, outcome, replay) {
   if (outcome.kind === "voided" || outcome.kind === "refused") return checkHistory(intention, outcome);
   if (outcome.kind !== "replayed") return outcome;
   // The client also calls it a replay when another request recorded the reference.
-  return JSON.parse(intention.request.body).reference ? checkHistory(intention, { kind: "duplicate" }, replay) : { ...outcome, kind: replay };
+  return hasReference(JSON.parse(intention.request.body)) ? checkHistory(intention, { kind: "duplicate" }, replay) : { ...outcome, kind: replay };
 }
 
 /**

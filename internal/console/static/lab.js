@@ -58,7 +58,7 @@ async function outcomeOf(play) {
     const unread = counts.feedFailure && callout("doubt", "The effects could not be read from the feed", el("p", {}, counts.feedFailure));
     return [el("div", { class: "timeline stack" }, timeline(run.steps), unread), counters(counts)];
   } catch (error) {
-    return [callout("bad", "The order that it works on could not be prepared", el("p", {}, messageOf(error)))];
+    return [callout("bad", "The scenario could not be run", el("p", {}, messageOf(error)))];
   }
 }
 

@@ -4,8 +4,14 @@
 /**
  * @typedef {object} FieldSpec
  * @property {string} label
- * @property {"amount" | "quantity" | "rate" | "time" | "code" | "long"} [kind] A code is sent without spaces around it.
+ * @property {Kind} [kind]
  * @property {string} [hint]
+ * @property {Record<string, string>} [options] For a choice, what each value is called.
+ */
+
+/**
+ * A code is sent without spaces around it. A discount is an amount or a percentage. A tick is "yes" or empty.
+ * @typedef {"amount" | "discount" | "quantity" | "rate" | "time" | "code" | "email" | "phone" | "long" | "choice" | "tick"} Kind
  */
 
 /** @type {Record<string, string>} */
@@ -14,27 +20,37 @@ export const groupLabels = { customer: "Customer", billingAddress: "Bill to", sh
 /** @type {Record<string, string>} */
 export const rowNouns = { items: "Line", lines: "Line", metadata: "Metadata" };
 
-/** @param {string} member */
+/**
+ * @param {string} member
+ * @returns {Record<string, FieldSpec>}
+ */
 function addressSpecs(member) {
   const labels = {
     name: "Name", company: "Company", line1: "Address line 1", line2: "Address line 2", city: "City",
-    region: "Region", postalCode: "Postal code", country: "Country", phone: "Phone",
+    region: "Region", postalCode: "Postal code", country: "Country",
   };
-  return Object.fromEntries(Object.entries(labels).map(([name, label]) => [`/${member}/${name}`, { label }]));
+  return {
+    ...Object.fromEntries(Object.entries(labels).map(([name, label]) => [`/${member}/${name}`, { label }])),
+    [`/${member}/phone`]: { label: "Phone", kind: "phone" },
+  };
 }
 
-/** The amounts of an order that each line may have a share of. */
-export const shares = /** @type {const} */ (["tax", "includedTax", "discount"]);
+/** The amounts of an order that each line may have a part of. */
+export const sharedAmounts = /** @type {const} */ (["tax", "includedTax", "discount"]);
+
+/** A form shows only the part of each that belongs to no line, so that typing a line's never replaces it. */
+export const ownPart = { tax: "/ownTax", includedTax: "/ownIncludedTax", discount: "/ownDiscount" };
 
 /**
  * @param {string} member
  * @returns {Record<string, FieldSpec>}
  */
-function shareSpecs(member) {
+function lineAmountSpecs(member) {
   return {
     [`/${member}/*/tax`]: { label: "Tax", kind: "amount" },
     [`/${member}/*/includedTax`]: { label: "Included tax", kind: "amount" },
-    [`/${member}/*/discount`]: { label: "Discount", kind: "amount" },
+    [`/${member}/*/discount`]: { label: "Discount", kind: "discount" },
+    [`/${member}/*/taxRate`]: { label: "Tax rate, %", kind: "rate" },
   };
 }
 
@@ -45,14 +61,18 @@ const specs = {
   "/placedAt": { label: "Date placed", kind: "time", hint: "Such as 2026-03-01" },
   "/shipping": { label: "Shipping", kind: "amount" },
   "/shippingTaxRate": { label: "Shipping's tax rate, %", kind: "rate" },
-  "/tax": { label: "Tax", kind: "amount", hint: "Follows the lines" },
-  "/includedTax": { label: "Tax included in the prices", kind: "amount", hint: "Follows the lines" },
-  "/discount": { label: "Discount", kind: "amount", hint: "Follows the lines" },
+  "/calculateTax": { label: "Tax", kind: "choice", options: { included: "The prices include tax", added: "Tax is added to the prices", typed: "The tax is typed by hand" } },
+  "/tax": { label: "Tax", kind: "amount" },
+  "/includedTax": { label: "Tax included in the prices", kind: "amount" },
+  "/discount": { label: "Discount", kind: "amount" },
+  "/ownTax": { label: "Tax, besides the lines'", kind: "amount" },
+  "/ownIncludedTax": { label: "Included tax, besides the lines'", kind: "amount" },
+  "/ownDiscount": { label: "Discount, besides the lines'", kind: "discount", hint: "Such as 5.00 or 10%" },
   "/customer/id": { label: "ID" },
   "/customer/name": { label: "Name" },
   "/customer/company": { label: "Company" },
-  "/customer/email": { label: "Email" },
-  "/customer/phone": { label: "Phone" },
+  "/customer/email": { label: "Email", kind: "email" },
+  "/customer/phone": { label: "Phone", kind: "phone" },
   ...addressSpecs("billingAddress"),
   ...addressSpecs("shippingAddress"),
   "/note": { label: "Note", kind: "long" },
@@ -61,16 +81,19 @@ const specs = {
   "/items/*/quantity": { label: "Quantity", kind: "quantity" },
   "/items/*/unit": { label: "Unit" },
   "/items/*/unitPrice": { label: "Unit price", kind: "amount" },
-  "/items/*/taxRate": { label: "Tax rate, %", kind: "rate" },
-  ...shareSpecs("items"),
+  ...lineAmountSpecs("items"),
   "/lines/*/quantity": { label: "Quantity", kind: "quantity" },
-  ...shareSpecs("lines"),
+  ...lineAmountSpecs("lines"),
   "/metadata/*/name": { label: "Name" },
   "/metadata/*/value": { label: "Value" },
   "/carrier": { label: "Carrier" },
   "/trackingNumber": { label: "Tracking number", kind: "code" },
-  "/refund": { label: "Refund", kind: "amount" },
-  "/taxRate": { label: "Tax rate of what is not for lines, %", kind: "rate" },
+  "/refund": { label: "For the goods", kind: "amount", hint: "Their price" },
+  "/shippingRefund": { label: "For the shipping", kind: "amount" },
+  "/goodwill": { label: "Goodwill", kind: "amount" },
+  "/repaid": { label: "Has the money gone back?", kind: "choice", options: { no: "Not yet", yes: "Yes, record the repayment too" } },
+  "/repaymentReference": { label: "Bank's reference (optional)", kind: "code" },
+  "/keepBillingAddress": { label: "Keep the billing address, because an invoice must show it", kind: "tick" },
   "/amount": { label: "Amount", kind: "amount" },
   "/method": { label: "Method (optional)", hint: "Such as card or cash" },
   "/reference": { label: "Reference (optional)", kind: "code" },
@@ -84,6 +107,15 @@ const specs = {
  */
 export function specOf(pointer) {
   return specs[pointer.replace(/\/\d+\//, "/*/")];
+}
+
+/**
+ * Returns a choice as it is called, and any other text as it is.
+ * @param {string} pointer
+ * @param {string} text
+ */
+export function shownText(pointer, text) {
+  return specOf(pointer)?.options?.[text] ?? text;
 }
 
 /**

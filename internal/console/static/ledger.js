@@ -4,30 +4,53 @@
 import { call } from "./api.js";
 import { salesChart } from "./chart.js";
 import { time, toField, zone } from "./dates.js";
-import { button, callout, card, el, facts, replace, scrolling, table } from "./dom.js";
+import { button, callout, card, el, replace, scrolling, table } from "./dom.js";
 import { exportControls } from "./export.js";
 import { eventName } from "./history.js";
 import { isZero, sum } from "./money.js";
-import { orderRoute } from "./router.js";
+import { amounts } from "./parts.js";
+import { orderRoute, pushRoute } from "./router.js";
+import { Slot } from "./storage.js";
 import { messageOf } from "./wording.js";
 
 const monthFormat = new Intl.DateTimeFormat(undefined, { month: "long", year: "numeric" });
 const monthPattern = "[1-9]\\d{3}-(0[1-9]|1[0-2])";
 
-/** @param {URLSearchParams} query */
+/** @returns {Slot<{from: string, pages: number}>} How many pages of a month's entries were on the screen. */
+const pagesShown = () => new Slot("entries");
+
+/** @param {string} month */
+const titleOf = (month) => monthFormat.format(dayIn(month, 1));
+
+/**
+ * The heading stays while another month loads, so that Earlier can be pressed several times in a row.
+ * @param {URLSearchParams} query
+ */
 export async function ledgerView(query) {
-  const month = query.get("month") ?? toField(new Date()).slice(0, 7);
+  let month = query.get("month") ?? toField(new Date()).slice(0, 7);
   if (!new RegExp(`^${monthPattern}$`).test(month)) throw new Error("That is not a month. Write one such as 2026-03.");
+  const heading = el("h1", { tabindex: "-1" }, `Ledger, ${titleOf(month)}`);
+  const content = el("div", { class: "stack" }, ...await monthCards(month));
+
+  /** @param {string} chosen */
+  async function show(chosen) {
+    month = chosen;
+    heading.textContent = `Ledger, ${titleOf(month)}`;
+    pushRoute(`#/ledger?month=${month}`, heading.textContent);
+    replace(content, el("p", { class: "muted loading", role: "status" }, "Loading…"));
+    const cards = await monthCards(chosen).catch((error) => [callout("bad", "This could not be shown", el("p", {}, messageOf(error)))]);
+    if (chosen === month) replace(content, ...cards);
+  }
+  return el("div", { class: "stack" }, el("div", { class: "heading ledger" }, heading, monthPicker(month, show)), content);
+}
+
+/** @param {string} month */
+async function monthCards(month) {
   const days = daysOf(month);
   const dates = { from: days[0], to: days[days.length - 1] };
   const totals = await call((shop) => shop.totals({ ...dates, by: "day", tz: zone }));
-  const title = monthFormat.format(dayIn(month, 1));
-
-  return el("div", { class: "stack" },
-    el("div", { class: "heading" }, el("h1", { tabindex: "-1" }, `Ledger, ${title}`), monthPicker(month)),
-    ...totals.length === 0
-      ? [callout("plain", `Nothing was sold or paid in ${title}`, el("p", {}, "An order enters the ledger when it is confirmed or paid."))]
-      : [...[...Map.groupBy(totals, ({ currency }) => currency)].map(([currency, rows]) => currencyCard(currency, rows, days)), entriesCard(dates)]);
+  if (totals.length === 0) return [callout("plain", `Nothing was sold or paid in ${titleOf(month)}`, el("p", {}, "An order enters the ledger when it is confirmed or paid."))];
+  return [...[...Map.groupBy(totals, ({ currency }) => currency)].map(([currency, rows]) => currencyCard(currency, rows, days)), await entriesCard(dates)];
 }
 
 /**
@@ -44,18 +67,25 @@ function daysOf(month) {
   return Array.from({ length: 31 }, (_, i) => toField(dayIn(month, i + 1)).slice(0, 10)).filter((day) => day.startsWith(month));
 }
 
-/** @param {string} month */
-function monthPicker(month) {
-  /** @param {number} day */
-  const routeOf = (day) => `#/ledger?month=${toField(dayIn(month, day)).slice(0, 7)}`;
+/**
+ * @param {string} month
+ * @param {(month: string) => void} show
+ */
+function monthPicker(month, show) {
   // A browser with no picker for months shows a text field, which the pattern checks.
   const input = el("input", { name: "month", type: "month", value: month, required: true, pattern: monthPattern, placeholder: "2026-03" });
+  /** @param {number} day */
+  const moveTo = (day) => {
+    input.value = month = toField(dayIn(month, day)).slice(0, 7);
+    show(month);
+  };
   const form = el("form", { class: "actions bottom" },
     el("label", { class: "field" }, "Month", input), el("button", { class: "button" }, "Show"),
-    el("div", { class: "pair" }, el("a", { class: "button", href: routeOf(0) }, "Earlier"), el("a", { class: "button", href: routeOf(32) }, "Later")));
+    el("div", { class: "pair" }, button("Earlier", () => moveTo(0)), button("Later", () => moveTo(32))));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    location.hash = `#/ledger?month=${input.value}`;
+    month = input.value;
+    show(month);
   });
   return form;
 }
@@ -77,7 +107,7 @@ function currencyCard(currency, totals, days) {
   const groups = [...Map.groupBy(sales, ({ country, taxRate }) => JSON.stringify([country, taxRate])).values()]
     .sort(([a], [b]) => (a.country ?? "").localeCompare(b.country ?? "") || Number(a.taxRate ?? -1) - Number(b.taxRate ?? -1));
   const section = card(`In ${currency}`,
-    facts([["Net", sumOf(totals, "net")], ["Tax", sumOf(totals, "tax")], ["Gross", sumOf(totals, "gross")], ["Paid", sumOf(totals, "paid")]], "figures"),
+    amounts([["Net", sumOf(totals, "net")], ["Tax", sumOf(totals, "tax")], ["Gross", sumOf(totals, "gross")], ["Paid", sumOf(totals, "paid")]], "figures"),
     sales.length > 0 && salesChart(days.map((day) => ({ day, gross: sumOf(sales.filter(({ period }) => period === day), "gross") })), currency),
     sales.length > 0 && scrolling(`Sales in ${currency} by country and rate`, table(["Country", "#Tax rate", "#Net", "#Tax", "#Gross"], groups.map((group) => [
       group[0].country ?? "None", group[0].taxRate ? `${group[0].taxRate}%` : "None", sumOf(group, "net"), sumOf(group, "tax"), sumOf(group, "gross"),
@@ -86,28 +116,39 @@ function currencyCard(currency, totals, days) {
   return section;
 }
 
-/** @param {{from: string, to: string}} dates */
-function entriesCard(dates) {
+/**
+ * Shows as many entries as the person last saw of this month, so that Back finds their place.
+ * @param {{from: string, to: string}} dates
+ */
+async function entriesCard(dates) {
   const [list, footer] = [el("div", { id: "entries", tabindex: "-1" }), el("div", { class: "actions" })];
-  /** @param {string} cursor */
-  async function load(cursor) {
-    /** @param {string} next */
-    const loadAgain = (next) => () => {
+  let [cursor, pages] = ["", 0];
+
+  /** @returns {Promise<boolean>} Whether there are more. */
+  async function loadPage() {
+    const loadNext = () => {
       list.focus({ preventScroll: true });
-      void load(next);
+      void loadPage();
     };
     replace(footer, el("p", { class: "muted" }, "Loading…"));
     try {
-      const { entries, nextCursor } = await call((shop) => shop.ledgerPage({ ...dates, tz: zone, cursor, limit: 50 }));
+      const { entries, nextCursor = "" } = await call((shop) => shop.ledgerPage({ ...dates, tz: zone, cursor, limit: 50 }));
       const page = table(["When", "Order", "Step", "Country", "#Tax rate", "#Net", "#Tax", "#Gross", "#Paid", "Currency"], entries.map(entryCells));
       if (cursor) list.querySelector("tbody")?.append(...page.tBodies[0].rows);
       else replace(list, scrolling("Entries", page));
-      replace(footer, nextCursor && button("Show later entries", loadAgain(nextCursor)));
+      [cursor, pages] = [nextCursor, pages + 1];
+      pagesShown().set({ from: dates.from, pages });
+      replace(footer, cursor !== "" && button("Show later entries", loadNext));
+      return cursor !== "";
     } catch (error) {
-      replace(footer, el("p", { class: "fault" }, `The entries could not be read. ${messageOf(error)}`), button("Try again", loadAgain(cursor)));
+      replace(footer, el("p", { class: "fault" }, `The entries could not be read. ${messageOf(error)}`), button("Try again", loadNext));
+      return false;
     }
   }
-  void load("");
+  const last = pagesShown().get();
+  const wanted = last?.from === dates.from ? last.pages : 1;
+  let hasMore = true;
+  while (hasMore && pages < wanted) hasMore = await loadPage();
   return card("Entries", list, el("div", { class: "heading" }, footer, exportControls([{ name: "ledger", route: "ledger" }], () => dates)));
 }
 

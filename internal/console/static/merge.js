@@ -22,6 +22,32 @@ export function merge(base, mine, theirs) {
 }
 
 /**
+ * Reports whether the lines of three versions can be paired beyond doubt. Lines have no IDs, so only their product can pair them.
+ * @param {Row[]} base
+ * @param {Row[]} mine
+ * @param {Row[]} theirs
+ */
+export function canPair(base, mine, theirs) {
+  if (haveSameCells(base, mine) || haveSameCells(base, theirs)) return true;
+  const [was, my, their] = [base, mine, theirs].map((rows) => new Map(rows.map(({ cells }) => [subjectOf(cells), cells])));
+  if (was.size < base.length || my.size < mine.length || their.size < theirs.length) return false;
+
+  // If one of them dropped a product and added another, that may be the same line renamed. It matters if the other has touched that line.
+  /** @type {(one: Map<string, Texts>, other: Map<string, Texts>) => boolean} */
+  const mayHaveRenamed = (one, other) => [...one.keys()].some((subject) => !was.has(subject)) &&
+    [...was].some(([subject, cells]) => !one.has(subject) && !same(cells, other.get(subject)));
+  return !mayHaveRenamed(my, their) && !mayHaveRenamed(their, my);
+}
+
+/**
+ * @param {Row[]} a
+ * @param {Row[]} b
+ */
+function haveSameCells(a, b) {
+  return same(a.map(({ cells }) => cells), b.map(({ cells }) => cells));
+}
+
+/**
  * @param {Texts} base
  * @param {Texts} mine
  * @param {Texts} theirs
@@ -44,6 +70,9 @@ function mergeTexts(base, mine, theirs, clash) {
  * @param {string[]} clashes
  */
 function mergeRows(member, base, mine, theirs, clashes) {
+  if (haveSameCells(base, mine)) return structuredClone(theirs);
+  if (haveSameCells(base, theirs)) return mine;
+
   // A row that the person gave another subject is a removal and an addition.
   const kept = new Map(mine.filter(({ key, cells }) => base[key] && subjectOf(base[key].cells) === subjectOf(cells)).map((row) => [base[row.key], row]));
   const added = mine.filter((row) => kept.get(base[row.key]) !== row);

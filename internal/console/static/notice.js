@@ -8,7 +8,7 @@ import { forgetWhatWasErased } from "./erasure.js";
 import { faultsOf } from "./faults.js";
 import { giveUp, intentionSlot, pending, retry, send } from "./intention.js";
 import { markSeen } from "./review.js";
-import { currentRoute, lockWrites, moveTo, orderRoute } from "./router.js";
+import { currentRoute, draw, isListRoute, lockWrites, moveTo, orderRoute } from "./router.js";
 import { hasScope } from "./session.js";
 import { isTokenRefused, messageOf } from "./wording.js";
 import { workSlot } from "./work.js";
@@ -104,7 +104,7 @@ function conclude({ label, route, orderId, request }, outcome) {
       el("a", { class: "button", href: isDone ? orderPage : route }, isDone ? "Open that order" : "Go back to it"),
       button("Dismiss", () => notice.remove())));
     lockWrites();
-    void forgetWhatWasErased();
+    void forgetWhatWasErased(orderId).then(() => isListRoute(currentRoute()) ? draw() : undefined);
   }
 }
 

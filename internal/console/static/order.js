@@ -1,16 +1,17 @@
 /** @import { Form } from "./form.js" */
 /** @import { Order } from "./types.js" */
-import { describeLines, describeMovement, inUnits } from "./changes.js";
+import { describeLines, describeMovement, inUnits, purposeOf } from "./changes.js";
 import { reverseForm, trackingForm } from "./corrections.js";
 import { day, time } from "./dates.js";
 import { card, el, facts, scrolling, sparseTable } from "./dom.js";
+import { lackingScope } from "./form.js";
 import { historyCard } from "./history.js";
 import { groupLabels, namesUnder, specOf } from "./labels.js";
-import { balanceInWords, orderHeading, refunded, totalsList } from "./parts.js";
+import { isZero, sum } from "./money.js";
+import { amounts, balanceInWords, orderHeading, refunded, totalsList } from "./parts.js";
+import { leftToShip, returnedUnits, shippedUnits } from "./progress.js";
 import { isSameVersion, lastSeen, reviewPanel } from "./review.js";
 import { lastListRoute, orderRoute } from "./router.js";
-import { hasScope } from "./session.js";
-import { returnedUnits, shippedUnits } from "./shipping.js";
 import { stepControls } from "./steps.js";
 import { valuesOf } from "./values.js";
 
@@ -29,7 +30,7 @@ export async function orderView(order) {
 
 /** @param {Order} order */
 function itemsCard(order) {
-  const [shipped, returned] = [shippedUnits(order), returnedUnits(order)];
+  const [shipped, left, returned] = [shippedUnits(order), leftToShip(order), returnedUnits(order)];
   /** @param {number} units */
   const unlessNone = (units) => units > 0 && String(units);
   return card(`Items (${order.items.length})`,
@@ -37,7 +38,8 @@ function itemsCard(order) {
       ? el("p", { class: "muted" }, "No items. A draft needs at least one to be confirmed.")
       : scrolling("Items", sparseTable(order.items, [
         ["Line", (_, i) => String(i + 1)], ["SKU", (item) => item.sku], ["Name", (item) => item.name], ["#Quantity", (item) => inUnits(item.quantity, item)],
-        ["#Shipped", (_, i) => unlessNone(shipped[i])], ["#Returned", (_, i) => unlessNone(returned[i])], ["#Unit price", (item) => item.unitPrice],
+        ["#To ship", (_, i) => order.status === "confirmed" && String(left[i])], ["#Shipped", (_, i) => order.status !== "confirmed" && unlessNone(shipped[i])],
+        ["#Returned", (_, i) => unlessNone(returned[i])], ["#Unit price", (item) => item.unitPrice],
         ["#Tax rate", (item) => item.taxRate && `${item.taxRate}%`], ["#Tax", (item) => item.tax], ["#Included tax", (item) => item.includedTax],
         ["#Discount", (item) => item.discount], ["#Total", (item) => item.total],
       ])),
@@ -49,8 +51,9 @@ function itemsCard(order) {
  * @param {Order} order
  * @param {Form[]} forms
  */
-function corrections({ id }, ...forms) {
-  const links = forms.filter(({ scope }) => hasScope(scope)).map(({ step, link, verb }) => el("a", { href: orderRoute(id, step), "aria-label": `${verb} this order` }, link));
+function corrections(order, ...forms) {
+  const links = forms.filter((form) => !lackingScope(form, order))
+    .map(({ step, link, verb }) => el("a", { href: orderRoute(order.id, step), "aria-label": `${verb} this order` }, link));
   return links.length > 0 && el("span", { class: "corrections" }, ...links);
 }
 
@@ -62,7 +65,7 @@ function paymentsCard(order) {
       ["No.", ({ number }) => String(number)], ["When", ({ at }) => day(at)], ["Method", ({ method }) => method], ["Reference", ({ reference }) => reference],
       ["#Amount", ({ amount }) => amount], ["#Mistake?", ({ number }) => corrections(order, reverseForm("payment", number))],
     ])),
-    el("div", { id: "balance", class: "totals" }, facts([["Paid", paid], ["Balance", `${balance} ${currency}`]]), el("p", { class: "muted" }, balanceInWords(order))));
+    el("div", { id: "balance", class: "totals" }, amounts([["Paid", paid], ["Balance", `${balance} ${currency}`]]), el("p", { class: "muted" }, balanceInWords(order))));
 }
 
 /** @param {Order} order */
@@ -79,10 +82,11 @@ function returnsCard(order) {
   return order.returns && card("Returns",
     scrolling("Returns", sparseTable(order.returns, [
       ["No.", ({ number }) => String(number)], ["When", ({ at }) => day(at)], ["Reason", ({ reason }) => reason], ["Reference", ({ reference }) => reference],
-      ["Items", ({ lines }) => describeLines(order, lines)], ["#Tax rate", ({ taxRate }) => taxRate && `${taxRate}%`], ["#Refund", ({ refund }) => refund],
+      ["Items", ({ lines }) => describeLines(order, lines)], ["For", purposeOf], ["#Refund", ({ refund }) => refund],
+      ["#Tax in it", ({ byRate = [] }) => byRate.some(({ tax }) => !isZero(tax)) && sum(byRate.map(({ tax }) => tax))],
       ["#Mistake?", ({ number }) => corrections(order, reverseForm("return", number))],
     ])),
-    facts([["Refunded in all", `${refunded(order)} ${order.currency}`]]));
+    amounts([["Refunded in all", `${refunded(order)} ${order.currency}`]]));
 }
 
 /** @param {Order} order */

@@ -2,7 +2,7 @@
 
 /** @import { Order } from "./types.js" */
 import { badge, el, facts, table } from "./dom.js";
-import { isZero, negated, sum } from "./money.js";
+import { grouped, isZero, money, negated, sum } from "./money.js";
 
 /** @param {Partial<Order>} order */
 export function customerOf({ customer = {}, billingAddress = {}, shippingAddress = {} }) {
@@ -18,18 +18,26 @@ export function orderHeading(title, order) {
   return el("div", { class: "heading" },
     el("div", {},
       el("h1", { tabindex: "-1" }, title),
-      el("p", { class: "muted" }, [customerOf(order), `${order.total} ${order.currency}`].filter(Boolean).join(" · "))),
+      el("p", { class: "muted" }, [customerOf(order), money(order.total, order.currency)].filter(Boolean).join(" · "))),
     el("p", { id: "state" }, badge(order.status), ` revision ${order.revision}`));
+}
+
+/**
+ * @param {[string, string | undefined][]} pairs Those with no amount are left out.
+ * @param {string} [className]
+ */
+export function amounts(pairs, className) {
+  return facts(pairs.map(([name, amount]) => [name, amount && grouped(amount)]), className);
 }
 
 /** @param {Order} order */
 export function totalsList({ currency, subtotal, shipping, shippingTaxRate, tax, discount, total, includedTax }) {
   return el("div", { class: "totals" },
-    facts([
+    amounts([
       ["Subtotal", subtotal], [shippingTaxRate ? `Shipping, taxed at ${shippingTaxRate}%` : "Shipping", shipping], ["Tax", tax],
       ["Discount", discount && `−${discount}`], ["Total", `${total} ${currency}`],
     ]),
-    includedTax && el("p", { class: "muted" }, `The prices include ${includedTax} of tax.`));
+    includedTax && el("p", { class: "muted" }, `The prices include ${grouped(includedTax)} of tax.`));
 }
 
 /** @param {Order} order */
@@ -37,26 +45,54 @@ export function refunded({ returns = [] }) {
   return sum(returns.flatMap(({ refund }) => refund ?? []));
 }
 
-/**
- * Says who owes whom. An order has a balance once it has had a payment.
- * @param {Order} order
- */
-export function balanceInWords({ balance, currency }) {
-  if (balance === undefined) return "No payment is recorded, so there is no balance.";
-  if (isZero(balance)) return "Nothing is owed.";
-  return balance.startsWith("-") ? `The customer is owed ${negated(balance)} ${currency}.` : `The customer owes ${balance} ${currency}.`;
+/** @param {Order} order */
+function taxOf({ tax, includedTax }) {
+  return (tax ?? includedTax) && sum([tax, includedTax]);
+}
+
+/** @param {Order} order */
+function refundedTax({ returns = [] }) {
+  return sum(returns.flatMap(({ byRate = [] }) => byRate.map(({ tax }) => tax)));
 }
 
 /**
- * Shows the total and the balance that a step will leave.
+ * @param {Order} order
+ * @returns {[label: string, amount: string | undefined][]}
+ */
+function keyAmounts(order) {
+  const hasRefunds = !isZero(refunded(order));
+  return [
+    ["Total", order.total], ["Tax in it", taxOf(order)], ["Refunded", hasRefunds ? refunded(order) : undefined],
+    ["Tax refunded", hasRefunds && taxOf(order) ? refundedTax(order) : undefined], ["Paid", order.paid], ["Balance", order.balance],
+  ];
+}
+
+/**
+ * Gives an order's amounts in one line.
+ * @param {Order} order
+ */
+export function amountsInBrief(order) {
+  return keyAmounts(order).flatMap(([label, amount]) => amount && label !== "Paid" ? `${label} ${grouped(amount)}` : []).join(" · ");
+}
+
+/**
+ * Says who owes whom.
+ * @param {Order} order
+ */
+export function balanceInWords({ balance, currency }) {
+  if (balance === undefined) return "Nothing is owed for a draft.";
+  if (isZero(balance)) return "Nothing is owed.";
+  return balance.startsWith("-") ? `The customer is owed ${money(negated(balance), currency)}.` : `The customer owes ${money(balance, currency)}.`;
+}
+
+/**
+ * Shows the total, the tax and the balance that a step will leave.
  * @param {Order} after
  * @param {Order} now
  */
 export function moneyAfter(after, now) {
-  /** @param {Order} order */
-  const amountsOf = (order) => [order.total, order.returns && refunded(order), order.paid, order.balance];
-  const [was, will] = [amountsOf(now), amountsOf(after)];
-  const rows = ["Total", "Refunded", "Paid", "Balance"].flatMap((label, i) => was[i] || will[i] ? [[label, was[i] ?? "–", will[i] ?? "–"]] : []);
+  const will = new Map(keyAmounts(after));
+  const rows = keyAmounts(now).flatMap(([label, was]) => was || will.get(label) ? [[label, was ?? "–", will.get(label) ?? "–"]] : []);
   return [
     table([`In ${after.currency}`, "#Now", "#Afterwards"], rows),
     el("p", {}, el("strong", {}, balanceInWords(after)), after.status !== now.status && ` The order will be ${after.status === "draft" ? "a draft" : after.status}.`),

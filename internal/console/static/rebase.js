@@ -1,14 +1,14 @@
 // Carries what a person typed over to a version of the order that they have yet to review.
 
 /** @import { Order, Version } from "./types.js" */
-/** @import { Values } from "./values.js" */
+/** @import { Row, Values } from "./values.js" */
 /** @import { Work } from "./work.js" */
-import { valueChanges } from "./changes.js";
-import { el } from "./dom.js";
-import { merge } from "./merge.js";
+import { describeItem, valueChanges } from "./changes.js";
+import { el, scrolling } from "./dom.js";
+import { canPair, merge } from "./merge.js";
 import { changesTable, reviewPanel, versionOf } from "./review.js";
-import { pick } from "./values.js";
-import { hasChanges, workSlot } from "./work.js";
+import { filled, pick } from "./values.js";
+import { hasChanges, newWork, workSlot } from "./work.js";
 
 /**
  * Returns the work as it will be, and the panel whose button stores it.
@@ -24,14 +24,31 @@ export async function rebase(route, old, reviewed, { order, fresh, hasItems }) {
     outside: { fields: pick(fields, (pointer) => !(pointer in fresh.fields)), items: hasItems ? [] : items, metadata: [] },
   }));
   const lost = valueChanges(base.outside, typed.outside);
-  const { values, clashes } = merge(base.inForm, typed.inForm, fresh);
+  const myLines = filled(typed.inForm.items);
+  const isCertain = canPair(base.inForm.items, myLines, fresh.items);
+  const { values, clashes } = merge(base.inForm, isCertain ? typed.inForm : { ...typed.inForm, items: base.inForm.items }, fresh);
 
-  /** @type {Work} */
-  const work = { reviewed: versionOf(order), erasedAt: order.erasedAt, base: fresh, values, typedIn: [], faults: {} };
-  const review = await reviewPanel(reviewed, order, () => workSlot(route).set(work),
+  const work = { ...newWork(fresh, versionOf(order), order.erasedAt), values };
+  // The person's rows get new keys, since none is known to be one of the order's rows.
+  const withMyLines = { ...work, values: { ...values, items: myLines.map(({ cells }, i) => ({ key: fresh.items.length + i, cells })) } };
+  const choices = isCertain
+    ? [{ onAccept: () => workSlot(route).set(work) }]
+    : [{ label: "Keep my lines", onAccept: () => workSlot(route).set(withMyLines) }, { label: "Keep their lines", onAccept: () => workSlot(route).set(work) }];
+  const review = await reviewPanel(reviewed, order, choices,
+    !isCertain && el("div", { id: "both-versions", class: "stack" },
+      el("p", {}, el("strong", {}, "You both changed the lines, and it is not certain which is which. Choose one version, and then mend it.")),
+      el("div", { class: "halves" }, linesList("My lines", myLines), linesList("Their lines", fresh.items))),
     lost.length > 0 && el("div", { id: "lost" },
       el("p", {}, el("strong", {}, `The order is now ${order.status}, so these changes of yours cannot be saved here.`)), changesTable(lost, "Stays", "You typed")),
     hasChanges(work) && el("p", {}, `${lost.length > 0 ? "The rest of what" : "What"} you typed is kept. Nothing is sent until you press the button at the end of the form.`),
     clashes.length > 0 && el("p", {}, el("strong", {}, `You changed these too, and yours will stand: ${clashes.join("; ")}.`)));
   return { work, review };
+}
+
+/**
+ * @param {string} title
+ * @param {Row[]} rows
+ */
+function linesList(title, rows) {
+  return el("div", {}, el("h3", {}, title), scrolling(title, el("ol", {}, ...rows.map(({ cells }) => el("li", {}, describeItem(cells))))));
 }

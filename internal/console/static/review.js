@@ -55,13 +55,14 @@ export function markSeen(id, made) {
  * Shows how the order differs from the revision that was seen, and asks for a fresh review.
  * @param {Version} seen
  * @param {Order} current
- * @param {() => void} [onAccept]
+ * @param {{label?: string, onAccept?: () => void}[]} [choices] The ways to go on.
  * @param {Child[]} notes
  */
-export async function reviewPanel(seen, current, onAccept, ...notes) {
+export async function reviewPanel(seen, current, choices = [{}], ...notes) {
   const before = await findOrder(current.id, seen.revision);
   const changes = before && isSameVersion(before, seen) ? orderChanges(before, current) : undefined;
-  const accept = () => {
+  /** @param {() => void} [onAccept] */
+  const accept = (onAccept) => {
     seenSlot(current.id).set(versionOf(current));
     onAccept?.();
     if (!pending()) replace(byId("notice"));
@@ -72,7 +73,8 @@ export async function reviewPanel(seen, current, onAccept, ...notes) {
     changes?.length === 0 && el("p", {}, `It is now revision ${current.revision}, with the same contents.`),
     changes && changesTable(changes, `Was (revision ${seen.revision})`, `Now (revision ${current.revision})`),
     ...notes,
-    el("div", { class: "actions" }, button(`I have reviewed revision ${current.revision}`, accept, { class: "button primary" })));
+    el("div", { class: "actions" }, ...choices.map(({ label, onAccept }) =>
+      button(label ?? `I have reviewed revision ${current.revision}`, () => accept(onAccept), { class: label ? "button" : "button primary" }))));
   panel.id = "review";
   return panel;
 }

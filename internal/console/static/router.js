@@ -18,8 +18,18 @@ let shownRoute = "";
 /** Whether the console itself is going back, with a notice for the page that it returns to. */
 let isReturning = false;
 
-/** @returns {Slot<{route: string, top: number, leftFor: string}>} Where the person last was in the list. */
-const listPlace = () => new Slot("list");
+/** @param {string} route */
+export const isListRoute = (route) => /^#\/(\?|$)/.test(route);
+
+/**
+ * The list and the ledger each remember where the person last was in them.
+ * @param {string} route
+ * @returns {Slot<{route: string, top: number, leftFor: string}> | undefined}
+ */
+function placeSlot(route) {
+  if (isListRoute(route)) return new Slot("list");
+  return route.startsWith("#/ledger") ? new Slot("ledger") : undefined;
+}
 
 export function currentRoute() {
   return location.hash || "#/";
@@ -40,23 +50,23 @@ export function orderRoute(id, step) {
  */
 export function parseOrderRoute(route) {
   const [, id, step] = /^#\/orders\/([^/]+)(?:\/(.+))?$/.exec(route) ?? [];
-  return { id: id && decodeURIComponent(id), step };
-}
-
-export function forgetListPlace() {
-  listPlace().clear();
+  try {
+    return { id: id && decodeURIComponent(id), step };
+  } catch {
+    return { id, step }; // It was typed by hand, with a % that stands for itself.
+  }
 }
 
 /** Returns the list's route with the filter and the page that it last had. */
 export function lastListRoute() {
-  return listPlace().get()?.route ?? "#/";
+  return placeSlot("#/")?.get()?.route ?? "#/";
 }
 
 /** @param {View} appView */
 export function startRouter(appView) {
   view = appView;
   history.scrollRestoration = "manual";
-  addEventListener("pagehide", rememberListPlace);
+  addEventListener("pagehide", rememberPlace);
   addEventListener("hashchange", ({ oldURL }) => {
     if (!pending() && !isReturning) replace(byId("notice"));
     isReturning = false;
@@ -83,8 +93,19 @@ export function moveTo(route) {
 }
 
 /**
+ * Notes that the page on the screen has itself moved on to another route.
+ * @param {string} route
+ * @param {string} title
+ */
+export function pushRoute(route, title) {
+  history.pushState({ owner: caller?.owner, cameFrom: currentRoute() }, "", route);
+  shownRoute = route;
+  document.title = `${title} · Onceward`;
+}
+
+/**
  * Marks the history's entry as this owner's. Another owner's entry may name
- * their search or their order, so it becomes the plain list.
+ * their order, so it becomes the plain list.
  * @param {string} cameFrom
  */
 function claimVisit(cameFrom) {
@@ -96,7 +117,7 @@ function claimVisit(cameFrom) {
 }
 
 function showLoading() {
-  rememberListPlace();
+  rememberPlace();
   shownRoute = "";
   replace(byId("view"), el("p", { class: "muted loading", role: "status" }, "Loading…"));
 }
@@ -125,8 +146,8 @@ export function lockWrites() {
   document.querySelector("fieldset.form")?.toggleAttribute("disabled", intention?.route === shownRoute);
 }
 
-function rememberListPlace() {
-  if (/^#\/(\?|$)/.test(shownRoute)) listPlace().set({ route: shownRoute, top: scrollY, leftFor: currentRoute() });
+function rememberPlace() {
+  placeSlot(shownRoute)?.set({ route: shownRoute, top: scrollY, leftFor: currentRoute() });
 }
 
 /**
@@ -134,9 +155,9 @@ function rememberListPlace() {
  * @param {HTMLElement} content
  */
 function takePlaceIn(content) {
-  const place = listPlace().get();
+  const place = placeSlot(shownRoute)?.get();
   const resumed = place?.route === shownRoute ? place : undefined;
-  const openedLink = [...content.querySelectorAll("a")].find((link) => link.hash === resumed?.leftFor);
+  const openedLink = [...content.querySelectorAll("a")].find((link) => link.matches("td a") && link.hash === resumed?.leftFor);
   const target = openedLink ?? /** @type {HTMLElement | null} */ (content.querySelector("#faults:not(:empty)") ?? content.querySelector("h1"));
   target?.focus({ preventScroll: true });
   scrollTo(0, resumed?.top ?? 0);

@@ -4,9 +4,10 @@
 import { call, readEvents } from "./api.js";
 import { newKey } from "./js/intention.js";
 import { Transport } from "./js/transport.js";
-import { serverURL, token } from "./session.js";
+import { token } from "./session.js";
 import { askForToken, unknownToken } from "./signin.js";
-import { messageOf } from "./wording.js";
+import { serverURL } from "./tabs.js";
+import { messageOf, tokenRefused } from "./wording.js";
 
 /**
  * @typedef {object} Attempt
@@ -62,6 +63,7 @@ export class Run {
    */
   async count(play) {
     const feedBefore = await attempt({ method: "GET", path: "api/events?cursor=latest", expects: "events" });
+    if (feedBefore.status === 401) throw new Error(tokenRefused);
     await play(this);
     const attempts = this.steps.filter((step) => step.intention);
     const counts = { operations: new Set(attempts.map((step) => step.intention)).size, attempts: attempts.length };

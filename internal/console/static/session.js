@@ -3,14 +3,7 @@
 
 /** @import { Caller } from "./types.js" */
 import { Onceward } from "./js/onceward.js";
-
-export const serverURL = new URL(".", location.href);
-
-/** Servers at two sub-paths of one host share the browser's storage, so each has a prefix. */
-export const storagePrefix = `onceward:${serverURL.pathname}:`;
-
-const tokenKey = `${storagePrefix}token`;
-const storedToken = () => sessionStorage.getItem(tokenKey) ?? "";
+import { serverURL, storeToken, storedToken } from "./tabs.js";
 
 export let token = storedToken();
 
@@ -39,9 +32,9 @@ export function clientFor(bearer) {
 export async function signIn(candidate, signal) {
   const named = await clientFor(candidate).me({ signal });
   signal?.throwIfAborted();
-  sessionStorage.setItem(tokenKey, candidate);
+  if (candidate !== storedToken()) storeToken(candidate);
   if (caller && caller.owner !== named.owner) {
-    leaveOwner();
+    restart();
     return "restarting";
   }
   [token, caller] = [candidate, named];
@@ -49,13 +42,7 @@ export async function signIn(candidate, signal) {
 }
 
 export function signOut() {
-  sessionStorage.removeItem(tokenKey);
-  leaveOwner();
-}
-
-/** The route is dropped, as it may name an order or a search of the owner who is leaving. */
-function leaveOwner() {
-  history.replaceState(null, "", location.pathname);
+  storeToken("");
   restart();
 }
 

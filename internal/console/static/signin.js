@@ -1,7 +1,9 @@
 // The token prompt, and the part of the masthead that says who is signed in.
 
 import { button, byId, callout, el, replace } from "./dom.js";
+import { forgetSearches } from "./search.js";
 import { caller, restart, signIn, signOut, token } from "./session.js";
+import { joinOtherTabs, storedToken } from "./tabs.js";
 import { isTokenRefused, messageOf } from "./wording.js";
 
 export const unknownToken = "The server does not know that token.";
@@ -22,13 +24,15 @@ let asking;
  */
 export async function startSession(draw, { tokenIsOptional = false } = {}) {
   drawPage = draw;
+  await joinOtherTabs(restart);
   try {
-    await signIn(token);
+    await signIn(storedToken());
   } catch (error) {
-    if (!isTokenRefused(error)) failure = messageOf(error);
+    if (isTokenRefused(error)) forgetSearches();
+    else failure = messageOf(error);
   }
   drawAll();
-  if (!caller && !failure && !tokenIsOptional) await askForToken(token ? unknownToken : needsToken);
+  if (!caller && !failure && !tokenIsOptional) await askForToken(storedToken() ? unknownToken : needsToken);
 }
 
 /** Stands in for a page that has no caller. */
@@ -47,7 +51,7 @@ function drawAll() {
   const hasToken = caller !== undefined && token !== "";
   replace(byId("caller"),
     caller && el("span", { title: `Scopes: ${caller.scopes.join(", ")}` }, el("strong", {}, caller.owner), caller.name && ` · ${caller.name}`),
-    caller?.scopes.length === 1 && el("span", { class: "badge plain" }, "read only"),
+    caller?.scopes.length === 1 && el("span", { class: "badge plain" }, `${caller.scopes[0]} only`),
     hasToken && button("Change token", () => askForToken("It replaces the one in use.")),
     hasToken && button("Sign out", signOut),
     !caller && button("Sign in", () => askForToken(needsToken)));
@@ -77,7 +81,8 @@ export function askForToken(why) {
 
 /** @param {string} why */
 function tokenDialog(why) {
-  const input = el("input", { name: "token", type: "password", required: true, autocomplete: "off" });
+  // A browser offers to save a password field, whatever autocomplete says. This one is masked by its style.
+  const input = el("input", { name: "token", class: "masked", required: true, autocomplete: "off", autocapitalize: "off", spellcheck: "false" });
   const fault = el("p", { class: "fault", role: "alert" });
   const dismissed = new AbortController();
   const dismiss = () => {
@@ -86,7 +91,7 @@ function tokenDialog(why) {
   };
   const form = el("form", { class: "stack" },
     el("h2", { id: "token-title" }, "Enter a token"),
-    el("p", {}, why, " The person who runs the server can make you one. It is kept in this tab only."),
+    el("p", {}, why, " The person who runs the server can make you one. It is kept until you close the last tab."),
     el("label", { class: "field" }, "Token", input),
     fault,
     el("div", { class: "actions" }, el("button", { class: "button primary" }, "Continue"), button("Not now", dismiss)));

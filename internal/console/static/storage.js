@@ -1,6 +1,7 @@
 // What the console remembers. It belongs to one owner, and lasts as long as the tab.
 
-import { caller, storagePrefix } from "./session.js";
+import { caller } from "./session.js";
+import { storagePrefix } from "./tabs.js";
 
 /** @type {Map<string, string>} What the browser had no room for. It lasts until a reload. */
 const overflow = new Map();
@@ -55,4 +56,15 @@ export function slotNames(first) {
     .map((key) => /** @type {string[]} */ (JSON.parse(key.slice(storagePrefix.length))))
     .filter(([owner, name]) => owner === caller?.owner && name === first)
     .map(([, , second]) => second);
+}
+
+/**
+ * Clears every owner's slot of this name.
+ * @param {string} name
+ */
+export function clearForAllOwners(name) {
+  for (const key of [...Object.keys(sessionStorage), ...overflow.keys()].filter((key) => key.startsWith(storagePrefix) && key.endsWith(`,${JSON.stringify(name)}]`))) {
+    overflow.delete(key);
+    sessionStorage.removeItem(key);
+  }
 }

@@ -72,11 +72,11 @@ export function pick(fields, isWanted) {
  * @returns {Values}
  */
 export function valuesOf(order) {
-  const { currency, shipping, shippingTaxRate, tax, discount, includedTax, note, customer, billingAddress, shippingAddress } = order;
+  const { currency, shipping, shippingTaxRate, calculateTax, tax, discount, includedTax, note, customer, billingAddress, shippingAddress } = order;
   const placedAt = order.placedAt && toField(new Date(order.placedAt));
   /** @type {Texts} */
   const fields = {};
-  for (const [name, text] of Object.entries({ currency, placedAt, shipping, shippingTaxRate, tax, discount, includedTax, note })) fields[`/${name}`] = text ?? "";
+  for (const [name, text] of Object.entries({ currency, placedAt, shipping, shippingTaxRate, calculateTax, tax, discount, includedTax, note })) fields[`/${name}`] = text ?? "";
   for (const [member, group] of Object.entries({ customer, billingAddress, shippingAddress })) {
     const texts = new Map(Object.entries(group ?? {}));
     for (const name of namesUnder(`/${member}`)) fields[`/${member}/${name}`] = texts.get(name) ?? "";
@@ -90,7 +90,7 @@ export function valuesOf(order) {
 }
 
 /** @typedef {Record<string, string | number>} Flat */
-/** @typedef {Record<string, string | number | boolean | Flat | Flat[] | undefined>} Members */
+/** @typedef {{[name: string]: string | number | boolean | string[] | Members | Members[] | undefined}} Members */
 
 /**
  * Text is sent as it was typed. The server takes "" for absent.
@@ -103,7 +103,7 @@ function toSend(pointer, text) {
       return parseQuantity(text) ?? text;
     case "time":
       return fromField(text) ?? "";
-    case "amount": case "rate": case "code":
+    case "amount": case "discount": case "rate": case "code":
       return text.trim();
     default:
       return text;
@@ -147,11 +147,26 @@ export function itemMembers(rows) {
 }
 
 /**
+ * Returns every field and every cell of a filled row, by its name in the form.
  * @param {Values} values
- * @returns {Members}
+ * @returns {[name: string, text: string][]}
  */
-export function orderMembers({ fields, items, metadata }) {
-  return { ...fieldMembers(fields), items: itemMembers(items), metadata: metadataOf(metadata) };
+export function namedTexts(values) {
+  const cells = rowMembers.flatMap((member) => filled(values[member]).flatMap(({ key, cells }) =>
+    Object.entries(cells).map(([name, text]) => /** @type {[string, string]} */ ([`/${member}/${key}/${name}`, text]))));
+  return [...Object.entries(values.fields), ...cells];
+}
+
+/**
+ * @param {Values} values
+ * @param {string} name A field's, or a cell's.
+ * @param {string} text
+ */
+export function setText(values, name, text) {
+  const [, member, key, column] = name.split("/");
+  const row = member === "items" && values.items.find((row) => row.key === Number(key));
+  if (row) row.cells[column] = text;
+  else values.fields[name] = text;
 }
 
 /** @param {Members} members */
