@@ -113,7 +113,7 @@ func listBesideLongReads(b *testing.B, store string) {
 		while, path string
 		callers     int
 	}{{"asks for 200 totals", "/api/ledger/totals", 200}, {"reads 80 exports slowly", "/api/orders.csv", 80}} {
-		const lasting = 10 * time.Second
+		const lasting = 30 * time.Second
 		busy := testkit.Start(func() []bool {
 			return testkit.Together(c.callers, func(int) bool { return readSlowly(s.URL()+c.path, token, lasting) })
 		})
