@@ -49,8 +49,6 @@ func create(body string) request { return request{"/api/orders", uuid.NewString(
 
 func createSmall(int) request { return create(smallOrder) }
 
-func createSmallConfirmed(int) request { return create(smallConfirmedOrder) }
-
 func createInvoice(i int) request { return create(invoices[i%len(invoices)]) }
 
 func createNamed(i int) request { return create(fmt.Sprintf(`{"id":"N-%d",%s`, i, smallOrder[1:])) }

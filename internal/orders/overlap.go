@@ -59,7 +59,7 @@ func (a *Adjust) checkRefunds(faults *fault.Faults, old, changed *Contents, retu
 	before, after := agreedBook(old), agreedBook(changed)
 	otherCalculation := old.CalculateTax != changed.CalculateTax
 	otherOrderTax := (a.Tax != nil || a.IncludedTax != nil) && sum(before.lines, baseOf) == sum(after.lines, baseOf) &&
-		!(orZero(old.Tax).equals(orZero(changed.Tax)) && orZero(old.IncludedTax).equals(orZero(changed.IncludedTax)))
+		(!orZero(old.Tax).equals(orZero(changed.Tax)) || !orZero(old.IncludedTax).equals(orZero(changed.IncludedTax)))
 	sentTax := map[int]bool{}
 	for _, line := range a.Lines {
 		sentTax[int(line.Number-1)] = line.Tax != nil || line.IncludedTax != nil

@@ -60,7 +60,7 @@ func TestRestoreRefusesWhatIsNoSoundBackupAndMovesNothing(t *testing.T) {
 	execute(t, backup, "INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1)")
 	for says, content := range map[string][]byte{
 		"not a database": []byte(strings.Repeat("id,total\n", 99)), "empty": nil, "damaged": damaged, "malformed": good[:len(good)/2],
-		"newer release": readFile(t, backup), "not a backup": readFile(t, path),
+		"newer release": readFile(t, backup),
 	} {
 		testkit.Must(t, os.WriteFile(backup, content, 0o600))
 		_, err := Restore(t.Context(), path, backup)
@@ -69,6 +69,8 @@ func TestRestoreRefusesWhatIsNoSoundBackupAndMovesNothing(t *testing.T) {
 			t.Errorf("got %v and the files %v, want an error that says %q", err, files, says)
 		}
 	}
+	_, err := Restore(t.Context(), newPath(t), path)
+	testkit.Equal(t, "a file whose WAL has commits is refused", strings.Contains(fmt.Sprint(err), "-wal beside it"), true)
 	testkit.Equal(t, "events", eventsAt(t, path), 2)
 }
 
