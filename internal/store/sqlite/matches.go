@@ -4,27 +4,26 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 
 	"onceward/internal/store/sqlstore"
 )
 
-var firstID = "(coalesce((SELECT number FROM onceward_word_owners WHERE owner = $1), 0) << " + strconv.Itoa(positionBits) + ")"
-
-// A finder is the statements that find matches before the position $3, in the main table and in both tables.
+// A finder is the statements that find matches before the position $3, in the main table and in both
+// tables. $1 is the ID that the owner's positions are added to.
 type finder struct{ inMain, inBoth string }
 
 var (
 	// findLast finds the last $4.
-	findLast = newFinder("found.rowid > " + firstID + " ORDER BY found.rowid DESC LIMIT $4")
+	findLast = newFinder("found.rowid > $1", " ORDER BY found.rowid DESC LIMIT $4")
 	// findAmong finds those in the sorted JSON array $4. The + keeps SQLite from asking FTS5 about each by itself.
-	findAmong = newFinder("found.rowid >= " + firstID + " + ($4 ->> 0) AND +found.rowid IN (SELECT " + firstID + " + value FROM json_each($4))")
+	// That condition comes first, since it rules out most matches.
+	findAmong = newFinder("+found.rowid IN (SELECT $1 + value FROM json_each($4)) AND found.rowid >= $1 + ($4 ->> 0)", "")
 )
 
-func newFinder(ending string) finder {
+func newFinder(filter, ending string) finder {
 	findIn := func(table, condition string) string {
-		return "SELECT found.rowid - " + firstID + " FROM " + table + "($2) found WHERE found.rowid < " + firstID + " + $3" + condition + " AND " + ending
+		return "SELECT found.rowid - $1 FROM " + table + "($2) found WHERE " + filter + " AND found.rowid < $1 + $3" + condition + ending
 	}
 	// An order matches in both if it has some of the terms $5 in the overflow, and none is missing from both tables.
 	noneMissing := " AND NOT EXISTS (SELECT 1 FROM json_each($5) term WHERE NOT " + holdsTerm(overflowTable) + " AND NOT " + holdsTerm(mainTable) + ")"
@@ -42,11 +41,17 @@ func (e *engine) find(ctx context.Context, f finder, search sqlstore.TermSearch,
 		spellings[i] = "(" + tokens(terms) + ")"
 	}
 	err = e.read(ctx, e.pools[sqlstore.ListReads], func(c *conn) error {
-		err := c.query(ctx, sqlstore.Collect(&positions, f.inMain, search.Owner, strings.Join(spellings, " OR "), before, which))
+		// A subquery for this would be entered once for each match.
+		var number int64
+		err := c.query(ctx, sqlstore.Query{SQL: findOwnerNumber, Args: sqlstore.Row{search.Owner}, Dest: []any{&number}})
+		if err != nil || number == 0 {
+			return err
+		}
+		err = c.query(ctx, sqlstore.Collect(&positions, f.inMain, number<<positionBits, strings.Join(spellings, " OR "), before, which))
 		for i := 0; err == nil && i < len(search.Spellings); i++ {
 			terms := strings.Fields(tokens(search.Spellings[i]))
 			asJSON := `["` + strings.Join(terms, `","`) + `"]`
-			err = c.query(ctx, sqlstore.Collect(&positions, f.inBoth, search.Owner, strings.Join(terms, " OR "), before, which, asJSON))
+			err = c.query(ctx, sqlstore.Collect(&positions, f.inBoth, number<<positionBits, strings.Join(terms, " OR "), before, which, asJSON))
 		}
 		return err
 	})

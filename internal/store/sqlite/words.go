@@ -25,6 +25,8 @@ const (
 
 const positionBits = 40
 
+const findOwnerNumber = "SELECT number FROM onceward_word_owners WHERE owner = ?"
+
 func (t *tx) IndexWords(changes []sqlstore.WordChange) {
 	if len(changes) == 0 {
 		return
@@ -75,7 +77,7 @@ func (t *tx) checkUnicodeVersion() {
 }
 
 func (t *tx) ownerNumber(owner string) (number int64) {
-	t.Query(sqlstore.Query{SQL: "SELECT number FROM onceward_word_owners WHERE owner = ?", Args: sqlstore.Row{owner}, Dest: []any{&number}})
+	t.Query(sqlstore.Query{SQL: findOwnerNumber, Args: sqlstore.Row{owner}, Dest: []any{&number}})
 	if number == 0 {
 		t.Query(sqlstore.Query{SQL: "INSERT INTO onceward_word_owners (owner) VALUES (?) RETURNING number", Args: sqlstore.Row{owner}, Dest: []any{&number}})
 	}
