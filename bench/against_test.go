@@ -53,7 +53,7 @@ func BenchmarkAgainst(b *testing.B) {
 			}
 			for title, figures := range map[string][2]samples{work.name: rates, "Bytes of file for an invoice": sizes} {
 				if figures[0] != nil {
-					fmt.Printf("| %s | %s | %s | %s | %.2f |\n", title, kind, figures[0].spread(), figures[1].spread(), figures[1].median()/figures[0].median())
+					fmt.Printf("| %s | %s | %s | %s | %.2f |\n", title, kind, figures[0].spread(), figures[1].spread(), figures[1].over(figures[0]))
 				}
 			}
 		}

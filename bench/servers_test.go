@@ -193,6 +193,15 @@ func (s samples) median() float64 {
 	return (sorted[(len(s)-1)/2] + sorted[len(s)/2]) / 2
 }
 
+// over is the median of the rounds' own ratios. The two turns of a round are close in time, so it is steadier than a ratio of medians.
+func (s samples) over(base samples) float64 {
+	ratios := make(samples, len(s))
+	for i := range s {
+		ratios[i] = s[i] / base[i]
+	}
+	return ratios.median()
+}
+
 func (s samples) spread() string {
 	return fmt.Sprintf("%.0f (%.0f to %.0f)", s.median(), slices.Min(s), slices.Max(s))
 }

@@ -34,7 +34,7 @@ func onFresh(b *testing.B, program, kind string, measure func(*server) float64) 
 }
 
 func printRatio(name string, figures [2]samples) {
-	fmt.Printf("| %s | %s | %s | %.2f |\n", name, figures[0].spread(), figures[1].spread(), figures[1].median()/figures[0].median())
+	fmt.Printf("| %s | %s | %s | %.2f |\n", name, figures[0].spread(), figures[1].spread(), figures[1].over(figures[0]))
 }
 
 const payment = `"amount":"2.55","method":"card","reference":"ch_1"`
