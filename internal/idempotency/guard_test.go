@@ -193,3 +193,35 @@ func TestAttemptsWithOneQueueTakeTurns(t *testing.T) {
 		testkit.Equal(t, "the one of another", finished[2], time.Second)
 	})
 }
+
+func TestADuplicateGetsBackTheTimeThatItWaited(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var postponed time.Duration
+		budget := idempotency.RequestBudget
+		budget.Postpone = func(_ context.Context, by time.Duration) { postponed += by }
+		g := &guard{Guard: idempotency.New(idempotency.Config[store.Change]{Store: memory.New(nil), DuplicateWait: time.Minute, MaxWaiting: 1, Now: time.Now, Budget: budget})}
+		original, duplicate := g.start(3*time.Second, errors.New("refused")), g.start(0, nil)
+		original()
+		duplicate().is(t, false, nil, 3*time.Second)
+		testkit.Equal(t, "its deadline moved by", postponed, 3*time.Second)
+	})
+}
+
+func TestARoundThatLostItsCommitReleasesItsMemory(t *testing.T) {
+	var held, most int
+	budget := idempotency.RequestBudget
+	budget.MarkMemory = func(context.Context) func() { return func() { held = 0 } }
+	s := memory.New(nil)
+	storetest.Win(t, s, storetest.Record("first"), storetest.Create("A", ""))
+
+	ids := []string{"A", "A", "B"} // A is taken, so the first two rounds lose.
+	g := idempotency.New(idempotency.Config[store.Change]{Store: s, Now: time.Now, Budget: budget})
+	_, err := g.Run(t.Context(), idempotency.Attempt{Key: theKey}, func(context.Context) (idempotency.Response, store.Change, error) {
+		change := storetest.Create(ids[0], "")
+		ids, held = ids[1:], held+1
+		most = max(most, held)
+		return idempotency.Response{Status: http.StatusCreated}, change, nil
+	})
+	testkit.Must(t, err)
+	testkit.Equal(t, "rounds left, and the most that held memory together", [2]int{len(ids), most}, [2]int{0, 1})
+}
