@@ -17,11 +17,12 @@ import (
 
 func TestAWriteTakesEffectOnceThroughEveryKindOfLoss(t *testing.T) {
 	n := newNetwork(t)
-	n.suffer(loseRequest, loseAnswer, answerWith(502, "<h1>Bad Gateway</h1>"), answerWith(200, `{"signIn":true}`), answerWith(404, "no backend"))
+	n.suffer(loseRequest, loseAnswer, answerWith(502, "<h1>Bad Gateway</h1>"), answerWith(200, `{"signIn":true}`), answerWith(404, "no backend"),
+		answerWith(409, `{"error":"request_in_progress","status":409,"retryable":true,"correlationId":"c"}`))
 	replayed := false
 	must(n.shop.Create(t.Context(), mugs(), onceward.OnReplay(func() { replayed = true })))
-	if keys := n.sent(); len(keys) != 6 || len(slices.Compact(keys)) != 1 || !replayed {
-		t.Errorf("got the keys %q and replayed %t, want one key six times, and a replay", keys, replayed)
+	if keys := n.sent(); len(keys) != 7 || len(slices.Compact(keys)) != 1 || !replayed {
+		t.Errorf("got the keys %q and replayed %t, want one key seven times, and a replay", keys, replayed)
 	}
 	n.expectOrders(t, 1)
 }

@@ -6,10 +6,11 @@ import { answerWith, loseAnswer, loseRequest, mugs, newNetwork, token } from "./
 
 test("a write takes effect once through every kind of loss", async (t) => {
   const { shop, suffer, keys, countOrders } = await newNetwork(t);
-  suffer(loseRequest, loseAnswer, answerWith(502, "<h1>Bad Gateway</h1>"), answerWith(200, '{"signIn":true}'), answerWith(404, "no backend"));
+  suffer(loseRequest, loseAnswer, answerWith(502, "<h1>Bad Gateway</h1>"), answerWith(200, '{"signIn":true}'), answerWith(404, "no backend"),
+    answerWith(409, '{"error":"request_in_progress","retryable":true}'));
   let replayed = false;
   await shop.create(mugs, { onReplay: () => { replayed = true; } });
-  assert.deepEqual([keys.length, new Set(keys).size, replayed, await countOrders()], [6, 1, true, 1]);
+  assert.deepEqual([keys.length, new Set(keys).size, replayed, await countOrders()], [7, 1, true, 1]);
 });
 
 test("a retry never comes before Retry-After", async (t) => {
