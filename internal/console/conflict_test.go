@@ -122,3 +122,14 @@ func TestLinesThatCannotBePairedForCertainAreAChoice(t *testing.T) {
 		})
 	}
 }
+
+func TestMyLinesDoNotBringAnOldTaxPastAConflict(t *testing.T) {
+	b := newTab(t)
+	b.Create("setup", `{"id":"A","currency":"GBP","items":[{"sku":"MUG","quantity":1,"unitPrice":10,"tax":2}]}`).Is(201)
+	b.open("/#/orders/A/edit")
+	b.fill("/items/0/quantity", "7")
+	b.Edit("A", 1, `"items":[{"sku":"CUP","quantity":1,"unitPrice":10,"tax":2}]`).Is(200)
+	b.reload()
+	b.click("Keep my lines")
+	b.shows("#question", "Line 1, Tax: 2.00")
+}

@@ -5,6 +5,7 @@
 /** @import { Work } from "./work.js" */
 import { describeItem, valueChanges } from "./changes.js";
 import { el, scrolling } from "./dom.js";
+import { sharedAmounts } from "./labels.js";
 import { canPair, merge } from "./merge.js";
 import { changesTable, reviewPanel, versionOf } from "./review.js";
 import { filled, pick } from "./values.js";
@@ -29,8 +30,10 @@ export async function rebase(route, old, reviewed, { order, fresh, hasItems }) {
   const { values, clashes } = merge(base.inForm, isCertain ? typed.inForm : { ...typed.inForm, items: base.inForm.items }, fresh);
 
   const work = { ...newWork(fresh, versionOf(order), order.erasedAt), values };
-  // The person's rows get new keys, since none is known to be one of the order's rows.
-  const withMyLines = { ...work, values: { ...values, items: myLines.map(({ cells }, i) => ({ key: fresh.items.length + i, cells })) } };
+  // None of the person's rows is known to be one of the order's. So each gets a new key, and its typed amounts are asked about.
+  const items = myLines.map(({ cells }, i) => ({ key: fresh.items.length + i, cells }));
+  const typedFor = Object.fromEntries(items.flatMap(({ key }) => sharedAmounts.map((name) => [`/items/${key}/${name}`, ""])));
+  const withMyLines = { ...work, values: { ...values, items }, typedFor };
   const choices = isCertain
     ? [{ onAccept: () => workSlot(route).set(work) }]
     : [{ label: "Keep my lines", onAccept: () => workSlot(route).set(withMyLines) }, { label: "Keep their lines", onAccept: () => workSlot(route).set(work) }];

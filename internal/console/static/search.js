@@ -14,6 +14,8 @@ const searches = () => new Slot("searches");
 /** @returns {Slot<{route: string, filter: Texts}>} What is in the list's fields and has not been searched for yet. */
 export const typedFilter = () => new Slot("typedFilter");
 
+addEventListener("hashchange", () => typedFilter().clear());
+
 /**
  * Returns the name under which the texts can be found again.
  * @param {Texts} texts
