@@ -86,3 +86,24 @@ func BenchmarkErasure(b *testing.B) {
 		s.discard()
 	}
 }
+
+// BenchmarkCountry moves an order to another country. Each of its lines has a rate of its own, and so two entries.
+func BenchmarkCountry(b *testing.B) {
+	heading("Another country, in microseconds", "Store", "500 rates", "5,000 rates", "Ratio")
+	for _, kind := range sqlKinds {
+		s := onceward(b, kind)
+		measure := func(rates int) func() float64 {
+			items := make([]string, rates)
+			for i := range items {
+				items[i] = fmt.Sprintf(`{"sku":"A","quantity":1,"unitPrice":10,"taxRate":"%d.%02d"}`, i/100, i%100)
+			}
+			return func() float64 {
+				id := uuid.NewString()
+				s.once(create(`{"id":"` + id + `","status":"confirmed","currency":"EUR","calculateTax":"added","shippingAddress":{"country":"DE"},"items":[` + strings.Join(items, ",") + `]}`))
+				return 1000 * s.once(step(id, "adjust", 2, `"shippingAddress":{"country":"AT"},`))
+			}
+		}
+		printRatio(kind, inTurns(measure(500), measure(5000)))
+		s.discard()
+	}
+}
