@@ -8,7 +8,7 @@
 /** @import { Members, Texts, Values } from "./values.js" */
 /** @import { Work } from "./work.js" */
 import { inUnits, productOf, valueChanges } from "./changes.js";
-import { lineDiscount, orderDiscount } from "./discounts.js";
+import { itemsToSend, lineDiscount, orderDiscount, typedLines } from "./discounts.js";
 import { card, el } from "./dom.js";
 import { faultIf } from "./faults.js";
 import { groupLabels, ownPart } from "./labels.js";
@@ -18,7 +18,7 @@ import { shippedUnits } from "./progress.js";
 import { askAboutRefunds } from "./questions.js";
 import { changesTable } from "./review.js";
 import { askHowRatesApply, isCalculated, itemColumns, ownAmount, taxChoice, taxChoiceOf, workOutTax } from "./tax.js";
-import { blankFields, changed, fieldMembers, filled, itemMembers, lineMembers, onlyFields, pick, valuesOf } from "./values.js";
+import { blankFields, changed, fieldMembers, lineMembers, onlyFields, pick, valuesOf } from "./values.js";
 
 const addresses = ["shippingAddress", "billingAddress"];
 
@@ -77,8 +77,7 @@ function adjustment({ base, values }, order) {
 
   const { ownDiscount, ...members } = fieldMembers(typed);
   const lines = lineMembers(typed).map((line) => ({ ...line, ...line.discount && { discount: lineDiscount(discounted[Number(line.line) - 1], decimals) } }));
-  const add = itemMembers(values.items).map((item, i) =>
-    ({ ...item, discount: lineDiscount(discounted[order.items.length + i], decimals), ...calculates && { tax: "", includedTax: "" } }));
+  const add = itemsToSend(values.items, decimals, calculates);
   return {
     ...members,
     ...changed(fieldMembers(pick(base.fields, isAddress)), fieldMembers(pick(values.fields, isAddress))),
@@ -100,7 +99,7 @@ function discountedLines({ fields, items }, order) {
     const discount = fields[`/lines/${i}/discount`].trim() || scaled(item.discount ?? "0", quantity, item.quantity, decimalsOf(order.total));
     return { quantity, unitPrice: item.unitPrice, discount };
   });
-  return [...agreed, ...filled(items).map(({ cells: { quantity, unitPrice, discount } }) => ({ quantity, unitPrice, discount }))];
+  return [...agreed, ...typedLines(items)];
 }
 
 /**

@@ -1,6 +1,8 @@
 // A discount may be typed as a percentage. The API takes only amounts, and the preview shows the one that is sent.
 
+/** @import { Row } from "./values.js" */
 import { negated, parsePercentage, scaled, sum } from "./money.js";
+import { filled, itemMembers } from "./values.js";
 
 /** @typedef {{quantity: string | number, unitPrice: string, discount: string}} Discounted */
 
@@ -26,6 +28,25 @@ const totalOf = ({ unitPrice, quantity }, decimals) => scaled(unitPrice, quantit
  */
 export function lineDiscount(line, decimals) {
   return amountOf(line.discount, totalOf(line, decimals), decimals);
+}
+
+/**
+ * @param {Row[]} rows
+ * @returns {Discounted[]}
+ */
+export function typedLines(rows) {
+  return filled(rows).map(({ cells: { quantity, unitPrice, discount } }) => ({ quantity, unitPrice, discount }));
+}
+
+/**
+ * Returns typed rows as the API's items, each with its discount as an amount.
+ * @param {Row[]} rows
+ * @param {number} decimals
+ * @param {boolean} calculatesTax A tax that was typed before that was chosen is then left out.
+ */
+export function itemsToSend(rows, decimals, calculatesTax) {
+  const lines = typedLines(rows);
+  return itemMembers(rows).map((item, i) => ({ ...item, discount: lineDiscount(lines[i], decimals), ...calculatesTax && { tax: "", includedTax: "" } }));
 }
 
 /**

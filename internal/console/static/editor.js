@@ -7,7 +7,7 @@
 /** @import { Work } from "./work.js" */
 import { valueChanges } from "./changes.js";
 import { toField } from "./dates.js";
-import { lineDiscount, orderDiscount } from "./discounts.js";
+import { itemsToSend, orderDiscount, typedLines } from "./discounts.js";
 import { card, el } from "./dom.js";
 import { newKey } from "./js/intention.js";
 import { groupLabels, ownPart, sharedAmounts } from "./labels.js";
@@ -15,7 +15,7 @@ import { decimalsIn, sum } from "./money.js";
 import { totalsList } from "./parts.js";
 import { changesTable } from "./review.js";
 import { askAboutOutdatedAmounts, askHowRatesApply, isCalculated, itemColumns, noteBasis, ownAmount, taxChoice, taxChoiceOf, typedRates } from "./tax.js";
-import { blankCells, changed, fieldMembers, filled, itemMembers, metadataOf, rowsOf, unlessEmpty, valuesOf } from "./values.js";
+import { blankCells, changed, fieldMembers, metadataOf, rowsOf, unlessEmpty, valuesOf } from "./values.js";
 
 /** @type {Form<undefined>} */
 export const createForm = {
@@ -80,17 +80,16 @@ function draftValues(order) {
 function draftMembers({ fields, items, metadata }) {
   const { ownTax, ownIncludedTax, ownDiscount, calculateTax, ...members } = fieldMembers(fields);
   const [decimals, calculates] = [decimalsIn(fields["/currency"]), isCalculated(fields["/calculateTax"])];
-  const lines = filled(items).map(({ cells }) => ({ quantity: cells.quantity, unitPrice: cells.unitPrice, discount: cells.discount }));
   /** @type {(own: Members[string], name: string) => string} */
   const taxWith = (own, name) => own && !calculates ? sum([String(own), ...items.map(({ cells }) => cells[name])]) : "";
   return {
     ...members,
-    items: itemMembers(items).map((item, i) => ({ ...item, discount: lineDiscount(lines[i], decimals), ...calculates && { tax: "", includedTax: "" } })),
+    items: itemsToSend(items, decimals, calculates),
     metadata: metadataOf(metadata),
     calculateTax: calculates ? calculateTax : "",
     tax: taxWith(ownTax, "tax"),
     includedTax: taxWith(ownIncludedTax, "includedTax"),
-    discount: ownDiscount && orderDiscount(String(ownDiscount), lines, decimals),
+    discount: ownDiscount && orderDiscount(String(ownDiscount), typedLines(items), decimals),
   };
 }
 

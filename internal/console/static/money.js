@@ -78,7 +78,7 @@ export function negated(amount) {
 }
 
 /** @param {string} amount */
-export function toMillionths(amount) {
+function toMillionths(amount) {
   const [whole, fraction = ""] = amount.trim().split(".");
   return BigInt(whole + fraction.padEnd(maxDecimals, "0"));
 }

@@ -18,6 +18,7 @@ import { askAboutSlips, questionPanel } from "./questions.js";
 import { draw } from "./router.js";
 import { clientFor, token } from "./session.js";
 import { messageOf } from "./wording.js";
+import { hasFaults } from "./work.js";
 
 /**
  * @typedef {object} Verdict
@@ -61,7 +62,7 @@ export class Preview {
   async refresh(work) {
     this.#latest.abort();
     const { signal } = this.#latest = new AbortController();
-    const question = !hasAny(check(work)) && (askAboutSlips(work, this.#order) ?? this.#form.ask?.(work, this.#order));
+    const question = !hasFaults({ faults: check(work) }) && (askAboutSlips(work, this.#order) ?? this.#form.ask?.(work, this.#order));
     this.#show(question ? { question } : undefined, work, signal);
     if (question) return;
     const verdict = await this.#judge(work, signal);
@@ -119,9 +120,6 @@ export class Preview {
   }
 }
 
-/** @param {Texts} faults */
-const hasAny = (faults) => Object.keys(faults).length > 0;
-
 /**
  * @template {Order | undefined} O
  * @param {Form<O>} form
@@ -130,7 +128,7 @@ const hasAny = (faults) => Object.keys(faults).length > 0;
  */
 export function faultsIn(form, work, order) {
   const faults = check(work);
-  return hasAny(faults) ? faults : form.check?.(work, order) ?? {};
+  return hasFaults({ faults }) ? faults : form.check?.(work, order) ?? {};
 }
 
 /**

@@ -16,7 +16,7 @@ import { parseQuantity } from "./money.js";
 /** @typedef {{fields: Texts, items: Row[], metadata: Row[]}} Values Fields are named by their JSON Pointers. */
 
 /** @type {("items" | "metadata")[]} */
-export const rowMembers = ["items", "metadata"];
+const rowMembers = ["items", "metadata"];
 
 /** @param {Texts[]} cellsOfEach */
 export function rowsOf(cellsOfEach) {

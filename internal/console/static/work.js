@@ -44,7 +44,7 @@ export function hasChanges(work) {
   return !same(work.values, work.base);
 }
 
-/** @param {Work} work */
+/** @param {Pick<Work, "faults">} work */
 export function hasFaults(work) {
   return Object.keys(work.faults).length > 0;
 }
