@@ -84,7 +84,7 @@ func (c *call) wholeNumber(name string, most, byDefault int) (int, *refusal) {
 	}
 	n, err := strconv.ParseFloat(c.arguments.text(name), 64)
 	if err != nil || n != math.Trunc(n) || n < 1 || n > float64(most) {
-		return 0, invalid(fault.In(fault.New("/"+name, "Must be a whole number from 1 to %d.", most)))
+		return 0, invalidAt("/"+name, "Must be a whole number from 1 to %d.", most)
 	}
 	return int(n), nil
 }

@@ -32,6 +32,11 @@ func invalid(faults fault.Faults) *refusal {
 	return &refusal{Code: "invalid_request", Detail: faults.Error(), Errors: faults}
 }
 
+// invalidAt refuses one argument. Its detail is formatted as by [fmt.Sprintf].
+func invalidAt(pointer, format string, values ...any) *refusal {
+	return invalid(fault.In(fault.New(pointer, format, values...)))
+}
+
 func (r *refusal) is(code string) bool { return r != nil && r.Code == code }
 
 // comesFirst reports whether the API's refusal goes before a tool's own objection.

@@ -16,7 +16,6 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"onceward/internal/fault"
 	"onceward/internal/idempotency"
 	"onceward/internal/jsondoc"
 	"onceward/internal/orders"
@@ -82,8 +81,8 @@ func (c *call) prepare(w *write, kind steps.Kind, reviewed jsontext.Value) {
 	}
 	keepWhatWasLeftOut(w.body, kind.Path, decode[object](reviewed))
 	if w.body["items"] != nil && len(order.Items) > shownLines {
-		w.objection = invalid(fault.In(fault.New("/items",
-			"This draft has %d lines, and items would replace them all. Leave items out. Confirm the order and use adjust_order, or ask a person to edit it.", len(order.Items))))
+		w.objection = invalidAt("/items",
+			"This draft has %d lines, and items would replace them all. Leave items out. Confirm the order and use adjust_order, or ask a person to edit it.", len(order.Items))
 	}
 
 	body, err := jsondoc.Parse(encode(w.body))
@@ -99,7 +98,7 @@ func (c *call) prepare(w *write, kind steps.Kind, reviewed jsontext.Value) {
 func (c *call) checkDuplicates(resembled []int) *refusal {
 	var intended []int
 	if sent := c.arguments["inAdditionTo"]; sent != nil && json.Unmarshal(sent, &intended) != nil {
-		return invalid(fault.In(fault.New("/inAdditionTo", "Must be an array of whole numbers, such as [1].")))
+		return invalidAt("/inAdditionTo", "Must be an array of whole numbers, such as [1].")
 	}
 	if !slices.ContainsFunc(resembled, func(number int) bool { return !slices.Contains(intended, number) }) {
 		return nil
@@ -110,7 +109,7 @@ func (c *call) checkDuplicates(resembled []int) *refusal {
 func (c *call) carryOut(w write) (jsontext.Value, *refusal) {
 	isPreview := c.arguments.text("preview") == "true"
 	if c.arguments["preview"] != nil && !isPreview && c.arguments.text("preview") != "false" {
-		return nil, invalid(fault.In(fault.New("/preview", "Must be true or false.")))
+		return nil, invalidAt("/preview", "Must be true or false.")
 	}
 	// A call with an objection has always had it, so it has never taken effect, and has nothing to replay.
 	target, key := w.path, c.key()

@@ -42,7 +42,7 @@ type Faults []Fault
 
 // New returns the error for one wrong value in the body. Its detail is formatted as by [fmt.Sprintf].
 func New(pointer, format string, values ...any) error {
-	return Faults{AtPointer(pointer, fmt.Sprintf(format, values...))}
+	return Ask("", pointer, format, values...)
 }
 
 // Ask is like New, for a fault that has a code.
