@@ -47,7 +47,7 @@ func (s *server) listEvents(w http.ResponseWriter, r *http.Request, caller token
 	for i, event := range events {
 		page.Events[i], last = eventView{event, event.Document}, cursorAt(event)
 	}
-	page.NextCursor = last.encode(feedScope)
+	page.NextCursor = last.encode(feedList)
 	body, err := json.Marshal(&page)
 	if err == nil {
 		web.Send(w, r, http.StatusOK, "application/json", body)
@@ -60,7 +60,7 @@ func cursorAt(event store.Event) cursor { return cursor{event.Position, event.ID
 // readFeedCursor also returns the faults that the query has so far.
 func (s *server) readFeedCursor(ctx context.Context, q *web.Query, owner string) (cursor, error) {
 	if q.Get("cursor") != "latest" {
-		c := readCursor(q, feedScope)
+		c := readCursor(q, feedList)
 		return c, q.Faults.Err()
 	}
 	if err := q.Faults.Err(); err != nil {
@@ -147,7 +147,7 @@ func (s *server) expired(ctx context.Context, owner string, lost cursor) error {
 			return err
 		}
 		if held != (cursor{}) && bytes.Compare(held.detail[:], lost.detail[:]) < 0 {
-			resume, low = held.encode(feedScope), middle+1
+			resume, low = held.encode(feedList), middle+1
 		} else {
 			high = middle - 1
 		}

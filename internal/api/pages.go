@@ -46,7 +46,7 @@ type cursor struct {
 const (
 	cursorPayload = 8 + 16
 	// The feed's name has no owner in it: another owner's event is simply not found.
-	feedScope = "events"
+	feedList = "events"
 )
 
 var cursorText = base64.RawURLEncoding.Strict()

@@ -81,14 +81,14 @@ func newBook(c *Contents) *book {
 func (b *book) minor(a *Amount) minor { return orZero(a).minor(b.digits) }
 
 // placeTax gives lines the part of the order's tax, or included tax, that belongs to none.
-func (b *book) placeTax(s amountKind) {
-	rest, isAdded := s.rest(b.contents), s.name == addedTaxKind.name
+func (b *book) placeTax(kind amountKind) {
+	rest, isAdded := kind.rest(b.contents), kind.name == addedTaxKind.name
 	if rest.negative() { // The lines were rounded one by one, so they give the excess back.
 		shareOf := func(l *saleLine) minor {
 			if l.item == nil {
 				return 0
 			}
-			return b.minor(*s.ofItem(l.item))
+			return b.minor(*kind.ofItem(l.item))
 		}
 		spread(b.minor(new(rest.Negated())), b.lines, shareOf, func(l *saleLine, part minor) {
 			l.tax -= part

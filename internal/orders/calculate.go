@@ -32,9 +32,9 @@ func (p *pricer) calculateTax(c, sent *Contents) {
 	if !p.requireRates(c) {
 		return
 	}
-	kind := addedTaxKind
+	calculated := addedTaxKind
 	if c.CalculateTax == TaxIncluded {
-		kind = includedTaxKind
+		calculated = includedTaxKind
 	}
 
 	b := agreedBook(c)
@@ -44,9 +44,9 @@ func (p *pricer) calculateTax(c, sent *Contents) {
 	amounts := make([]Amount, len(c.Items))
 	for i := range c.Items {
 		amounts[i] = b.shown(b.items[i].tax)
-		*kind.ofItem(&c.Items[i]) = &amounts[i]
+		*calculated.ofItem(&c.Items[i]) = &amounts[i]
 	}
-	*kind.ofOrder(c) = p.coverLines(c, kind, new(b.shown(sum(b.lines, taxOf))))
+	*calculated.ofOrder(c) = p.coverLines(c, calculated, new(b.shown(sum(b.lines, taxOf))))
 
 	for _, kind := range taxKinds {
 		for i := range c.Items {

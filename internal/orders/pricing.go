@@ -59,9 +59,9 @@ func (p *pricer) price(c *Contents, digits int, stated StatedTotals) {
 		}
 	}
 	c.Shipping = p.inCurrency(c, "/shipping", c.Shipping)
-	for _, s := range amountKinds {
-		amount := s.ofOrder(c)
-		*amount = p.coverLines(c, s, p.inCurrency(c, "/"+s.name, *amount))
+	for _, kind := range amountKinds {
+		amount := kind.ofOrder(c)
+		*amount = p.coverLines(c, kind, p.inCurrency(c, "/"+kind.name, *amount))
 	}
 	if c.CalculateTax != "" && !p.sumUnknown && !c.Subtotal.pastTotalLimit() {
 		p.calculateTax(c, &sent)
@@ -92,9 +92,9 @@ func (p *pricer) priceItem(c *Contents, index int, stated *StatedTotal) bool {
 	if stated != nil {
 		p.compare(p.itemPointer(index), "total", stated, item.Total)
 	}
-	for _, s := range amountKinds {
-		if amount := s.ofItem(item); *amount != nil {
-			*amount = p.inCurrency(c, p.itemPointer(index)+"/"+s.name, *amount)
+	for _, kind := range amountKinds {
+		if amount := kind.ofItem(item); *amount != nil {
+			*amount = p.inCurrency(c, p.itemPointer(index)+"/"+kind.name, *amount)
 		}
 	}
 	if orZero(item.Discount).exceeds(item.Total) {

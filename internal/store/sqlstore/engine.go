@@ -88,8 +88,8 @@ var (
 // A Row is the values of a table's columns, or of a statement's parameters.
 type Row []any
 
-// A Query scans each row of its result into Dest, and then calls Each. Only engines need
-// that callback: other code ranges over [scan].
+// A Query scans each row of its result into Dest, and then calls Each. To range over
+// the rows instead, use [scan].
 type Query struct {
 	SQL  string
 	Args Row
