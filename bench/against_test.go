@@ -2,7 +2,6 @@ package bench
 
 import (
 	"flag"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -53,7 +52,7 @@ func BenchmarkAgainst(b *testing.B) {
 			}
 			for title, figures := range map[string][2]samples{work.name: rates, "Bytes of file for an invoice": sizes} {
 				if figures[0] != nil {
-					fmt.Printf("| %s | %s | %s | %s | %.2f |\n", title, kind, figures[0].spread(), figures[1].spread(), figures[1].over(figures[0]))
+					printRatio(title+" | "+kind, figures)
 				}
 			}
 		}

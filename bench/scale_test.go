@@ -8,7 +8,6 @@ import (
 
 	"onceward/internal/api"
 	"onceward/internal/testkit"
-	"onceward/internal/testkit/pgtest"
 	"onceward/internal/testkit/servertest"
 	"onceward/internal/tokens"
 )
@@ -94,10 +93,8 @@ func BenchmarkScale(b *testing.B) {
 }
 
 func compareReads(kind string, small, large *server) {
-	if kind == "PostgreSQL" { // As autovacuum soon would, in the middle of a measurement.
-		pgtest.Exec(small.b, small.store, "VACUUM ANALYZE")
-		pgtest.Exec(large.b, large.store, "VACUUM ANALYZE")
-	}
+	small.analyze()
+	large.analyze()
 	smallReads, largeReads := small.reads(fewOrders), large.reads(*stored)
 	heading("Reads on "+kind+", median ms", "Read", fmt.Sprint(fewOrders, " orders"), fmt.Sprint(*stored, " orders"), "Ratio")
 	for i, read := range smallReads {
@@ -113,16 +110,22 @@ func compareReads(kind string, small, large *server) {
 	}
 }
 
+// startWithNeighbour serves a store to its owner, and to another owner who has a few orders.
+func startWithNeighbour(b *testing.B, store string) (s *server, ownToken, neighbourToken string) {
+	file, made := makeTokens(b, 1)
+	ownToken, err := tokens.Add(file, tokens.Caller{Owner: api.DefaultOwner, Scopes: tokens.Read})
+	testkit.Must(b, err)
+	s = start(b, servertest.Binary(b), store, "-tokens", file)
+	load{next: createSmall, token: made[0], count: 100}.run(b, s.URL())
+	return s, ownToken, made[0]
+}
+
 // searchBesideSlowOnes times another owner's list, alone and while eight callers repeat the slowest search.
 func searchBesideSlowOnes(b *testing.B, large *server) {
-	file, made := makeTokens(b, 1)
-	token, err := tokens.Add(file, tokens.Caller{Owner: api.DefaultOwner, Scopes: tokens.Read})
-	testkit.Must(b, err)
-	s := start(b, servertest.Binary(b), large.store, "-tokens", file)
+	s, token, neighbour := startWithNeighbour(b, large.store)
 	defer s.Stop(os.Interrupt)
-	load{next: createSmall, token: made[0], count: 100}.run(b, s.URL())
 
-	list := load{next: get("/api/orders"), token: made[0], callers: 1, duration: *duration}
+	list := load{next: get("/api/orders"), token: neighbour, callers: 1, duration: *duration}
 	alone := percentile(list.run(b, s.URL()).served, 50)
 	searching := testkit.Start(func() outcome {
 		return load{next: get(neverMeet + "&from=2020-01-01"), token: token, callers: 8, duration: *duration, shedding: true}.run(b, s.URL())

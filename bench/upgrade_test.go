@@ -12,11 +12,9 @@ import (
 
 	"github.com/google/uuid"
 
-	"onceward/internal/api"
 	"onceward/internal/testkit"
 	"onceward/internal/testkit/pgtest"
 	"onceward/internal/testkit/servertest"
-	"onceward/internal/tokens"
 )
 
 // BenchmarkUpgrade has another commit's build fill a store, and this one upgrade it. It then asks that store a shop's daily questions.
@@ -101,12 +99,8 @@ func (s *server) compareMixes(slowestSearch float64) {
 
 // listBesideLongReads times one owner's lists while the owner of the large store does its worst.
 func listBesideLongReads(b *testing.B, store string) {
-	file, made := makeTokens(b, 1)
-	token, err := tokens.Add(file, tokens.Caller{Owner: api.DefaultOwner, Scopes: tokens.Read})
-	testkit.Must(b, err)
-	s := start(b, servertest.Binary(b), store, "-tokens", file)
+	s, token, neighbour := startWithNeighbour(b, store)
 	defer s.Stop(os.Kill)
-	load{next: createSmall, token: made[0], count: 100}.run(b, s.URL())
 
 	heading("The slowest list, ms", "While the first owner", "Another owner's", "Its own")
 	for _, c := range []struct {
@@ -118,7 +112,7 @@ func listBesideLongReads(b *testing.B, store string) {
 			return testkit.Together(c.callers, func(int) bool { return readSlowly(s.URL()+c.path, token, lasting) })
 		})
 		slowest := testkit.Together(2, func(i int) float64 {
-			o := load{next: get("/api/orders"), token: []string{made[0], token}[i], callers: 1, duration: lasting, shedding: i == 1}.run(b, s.URL())
+			o := load{next: get("/api/orders"), token: []string{neighbour, token}[i], callers: 1, duration: lasting, shedding: i == 1}.run(b, s.URL())
 			return percentile(o.served, 100)
 		})
 		if !slices.Contains(busy(), true) {
